@@ -1,0 +1,5 @@
+import sys
+
+from pcs.cli import main
+
+sys.exit(main())

@@ -1,0 +1,1 @@
+"""One module per `pcs` command, each with `add_arguments` and `run`; its docstring is the help."""
