@@ -1,0 +1,1 @@
+"""The camera widget that every dashboard shares."""

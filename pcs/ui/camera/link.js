@@ -1,0 +1,70 @@
+// Messages to Python, each answered under its ticket, and a watch on whether Python still answers.
+
+const REPLY_TIMEOUT_MS = 10000;
+// Jupyter drops the connection at a message of 10 MiB.
+const UPLOAD_PIECE_BYTES = 4 << 20;
+
+class Link {
+  /** onMessage(message, buffers) gets all that Python sends; onSilence(bool) says whether it has stopped. */
+  constructor(model, { onMessage, onSilence }) {
+    Object.assign(this, { model, onMessage, onSilence });
+    this.waiting = new Map();
+    // Every view of a widget hears every reply.
+    this.prefix = Math.random().toString(36).slice(2);
+    this.sent = 0;
+    this.heardAt = 0;
+    this.silent = false;
+    this.listener = (message, buffers) => this.receive(message, buffers);
+    model.on("msg:custom", this.listener);
+  }
+
+  /** Resolves to the reply, or to null if none comes. */
+  ask(message, buffers = []) {
+    const ticket = `${this.prefix}-${this.sent++}`;
+    const askedAt = performance.now();
+    return new Promise((resolve) => {
+      const timer = setTimeout(() => {
+        this.waiting.delete(ticket);
+        if (this.heardAt < askedAt) this.setSilent(true);
+        resolve(null);
+      }, REPLY_TIMEOUT_MS);
+      this.waiting.set(ticket, { resolve, timer });
+      try {
+        this.model.send({ ...message, ticket }, undefined, buffers);
+      } catch {
+        this.setSilent(true); // Jupyter throws once it knows that the kernel is dead.
+      }
+    });
+  }
+
+  async upload(file) {
+    const size = Math.min(file.size, this.model.get("_max_upload") + 1);
+    for (let start = 0; ; start += UPLOAD_PIECE_BYTES) {
+      const last = start + UPLOAD_PIECE_BYTES >= size;
+      const piece = await file.slice(start, start + UPLOAD_PIECE_BYTES).arrayBuffer();
+      const reply = await this.ask({ kind: "upload", first: start === 0, last }, [piece]);
+      if (last || !reply || reply.error) return reply;
+    }
+  }
+
+  receive(message, buffers) {
+    this.heardAt = performance.now();
+    this.setSilent(false);
+    const waiter = this.waiting.get(message.ticket);
+    this.waiting.delete(message.ticket);
+    clearTimeout(waiter?.timer);
+    waiter?.resolve(message);
+    this.onMessage(message, buffers);
+  }
+
+  setSilent(silent) {
+    if (silent === this.silent) return;
+    this.silent = silent;
+    this.onSilence(silent);
+  }
+
+  close() {
+    this.model.off("msg:custom", this.listener);
+    for (const { timer } of this.waiting.values()) clearTimeout(timer);
+  }
+}
