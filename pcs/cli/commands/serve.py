@@ -1,0 +1,40 @@
+"""Serve the station and the other dashboards, and open them in a browser."""
+
+import argparse
+from pathlib import Path
+
+PREHEATED = ("station", "explorer")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--port", type=int, metavar="N", help="default: 8866, or the next free one")
+    parser.add_argument("--no-browser", action="store_true", help="only print the address")
+    parser.add_argument("--page", default="home", metavar="NAME", help="the start page, such as station")
+    parser.add_argument(
+        "--host",
+        default="127.0.0.1",
+        metavar="ADDRESS",
+        help="0.0.0.0 lets other devices in, with a token and HTTPS (default: this machine only)",
+    )
+    parser.add_argument("--certificate", type=Path, metavar="PEM", help="instead of a self-signed one")
+    parser.add_argument("--key", type=Path, metavar="PEM", help="the certificate's private key")
+    parser.add_argument("--notebooks", type=Path, metavar="DIR", help="serve these instead of pcs's own")
+    parser.add_argument("--no-preheat", action="store_true", help="keep no kernel ready: less memory")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from pcs.settings import load_settings
+    from pcs.ui.server.launch import serve
+
+    load_settings()
+    serve(
+        start_page=arguments.page,
+        host=arguments.host,
+        port=arguments.port,
+        open_browser=not arguments.no_browser,
+        preheat=() if arguments.no_preheat else PREHEATED,
+        notebooks=arguments.notebooks,
+        certificate=arguments.certificate,
+        key=arguments.key,
+    )
+    return 0

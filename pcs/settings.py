@@ -1,0 +1,80 @@
+"""The operator's settings: `PCS_HOME/settings.toml`, in which every key is optional."""
+
+from decimal import Decimal
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, SecretStr, field_validator, model_validator
+
+from pcs.paths import home
+from pcs.tomlfile import read_toml
+
+VERSION = 1
+
+Price = Annotated[Decimal, Field(ge=0, le=10**9, decimal_places=3)]
+
+
+class Section(BaseModel):
+    # A misspelt key must not pass for a default: it could be the retention time.
+    model_config = ConfigDict(extra="forbid", frozen=True, str_strip_whitespace=True, allow_inf_nan=False)
+
+
+class Prices(Section):
+    sheet: Price = Decimal(0)
+    digital: Price = Decimal(0)
+
+
+class PrinterSettings(Section):
+    enabled: bool = True
+    server: str = ""  # host[:port] or a socket's path; empty: CUPS_SERVER, else this machine's CUPS
+    queue: str = ""  # empty: the default queue, or the only one
+
+
+class MailSettings(Section):
+    host: str = Field(min_length=1)
+    sender: str = Field(pattern=r"^[^\r\n]*@[^\r\n]*$")
+    security: Literal["starttls", "tls"] = "starttls"
+    port: int | None = Field(None, ge=1, le=65535)  # 587 for starttls, 465 for tls
+    username: str = ""
+    password: SecretStr = SecretStr("")
+    ca_file: Path | None = None  # for a server whose certificate the system does not trust
+
+
+class Settings(Section):
+    version: int = VERSION
+    name: str = Field("Photo booth", min_length=1, max_length=80)
+    document: str = "icao"
+    paper: str = "4x6"
+    profile: str = "passport"
+    language: str = "en"
+    currency: str = Field("EUR", min_length=1, max_length=8)
+    prices: Prices = Prices()
+    max_copies: int = Field(5, ge=1, le=100)
+    retention_hours: float = Field(24, gt=0, le=24 * 3650)
+    record_frames: bool = False
+    log_limit_mb: float = Field(200, gt=0)
+    printer: PrinterSettings = PrinterSettings()
+    mail: MailSettings | None = None
+
+    @field_validator("paper", "language")
+    @classmethod
+    def _lower_case(cls, value: str) -> str:
+        return value.lower()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_newer(cls, data: object) -> object:
+        version = data.get("version", VERSION) if isinstance(data, dict) else VERSION
+        if isinstance(version, int) and version > VERSION:
+            raise ValueError(f"version {version} was written for a newer pcs; this one reads {VERSION}")
+        return data
+
+
+def settings_path() -> Path:
+    return home() / "settings.toml"
+
+
+def load_settings() -> Settings:
+    """The settings file as it is now, or the defaults where there is none."""
+    path = settings_path()
+    return read_toml(path, Settings) if path.exists() else Settings()

@@ -1,0 +1,1 @@
+"""The booth without its page: the session, the burst, and everything behind Confirm."""

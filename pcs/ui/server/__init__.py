@@ -1,0 +1,1 @@
+"""The web server behind `pcs serve` and `pcs inspect`: Voila, guarded and self-contained."""

@@ -1,0 +1,106 @@
+"""Voila, configured for pcs: our template, our routes, our kernels."""
+
+import hashlib
+import logging
+import secrets
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import zmq
+from traitlets.config import Config
+from voila.app import Voila
+from voila.configuration import VoilaConfiguration
+
+from pcs.ui.server.guard import HEADERS, GuardedApplication
+from pcs.ui.server.handlers import (
+    KernelSocketHandler,
+    LoginHandler,
+    NotFoundHandler,
+    PageHandler,
+    ShutdownHandler,
+    StartHandler,
+)
+from pcs.ui.server.kernels import OwnKernelSpecManager, PageKernelManager
+
+MAX_MESSAGE_BYTES = 256 * 2**20  # above the largest picture or clip that a page accepts
+
+_HERE = Path(__file__).parent
+_REPLACED = {
+    "TornadoVoilaHandler": PageHandler,
+    "VoilaKernelWebsocketHandler": KernelSocketHandler,
+    "VoilaShutdownKernelHandler": ShutdownHandler,
+}
+# Voila's other routes list folders and give out the files beside the notebooks.
+_KEPT = (
+    "/api/kernels/",
+    "/voila/api/shutdown/",
+    "/voila/api/themes/",
+    "/voila/labextensions/",
+    "/voila/render/",
+    "/voila/static/",
+    "/voila/templates/",
+)
+
+
+def _config(preheat: Sequence[str]) -> Config:
+    config = Config()
+    config.VoilaConfiguration.update(
+        allow_template_override="NO",
+        allow_theme_override="NO",
+        kernel_spec_manager_class=OwnKernelSpecManager,
+        multi_kernel_manager_class=PageKernelManager,
+        preheat_kernel=bool(preheat),
+    )
+    if preheat:
+        pools = {f"{page}.ipynb": {"pool_size": 1} for page in preheat}
+        # The delay keeps the next kernel's start from competing with the page that has just opened.
+        config.VoilaKernelManager.update(
+            kernel_pools_config={"default": {"pool_size": 0}, **pools}, fill_delay=4
+        )
+    config.MappingKernelManager.update(cull_idle_timeout=1, cull_interval=5, buffer_offline_messages=False)
+    if zmq.has("curve") and PageKernelManager.class_traits().get("transport_encryption"):
+        # Otherwise any account on this machine could subscribe to a kernel's pictures.
+        config.MappingKernelManager.transport_encryption = "auto"
+    # A restarted kernel has no widgets: let it die, and the page fetches a new one.
+    config.KernelRestarter.update(restart_limit=0, time_to_dead=1.0)
+    config.ZMQChannelsWebsocketConnection.limit_rate = False
+    return config
+
+
+def build_voila(
+    notebooks: Path, connection_dir: str, start_page: str, token: str, preheat: Sequence[str], loopback: bool
+) -> Voila:
+    """A Voila whose `app` is ready to listen. It reads none of the user's Voila configuration."""
+    voila = Voila(
+        config=_config(preheat),
+        root_dir=str(notebooks),
+        connection_dir=connection_dir,
+        log_level=logging.ERROR,
+        token=token,
+        # Derived from the token, so that a booth's browser stays signed in across restarts.
+        cookie_secret=hashlib.sha256(token.encode()).digest() if token else secrets.token_bytes(32),
+    )
+    voila.voila_configuration = VoilaConfiguration(parent=voila)
+    voila.setup_template_dirs()
+    voila.template_paths = [str(_HERE / "template"), *voila.template_paths, str(_HERE.parent)]
+    settings = voila.init_settings() | {
+        "headers": HEADERS,
+        "log_function": lambda handler: None,  # an access log would hold the token
+        "loopback_only": loopback,
+        "start_page": start_page,
+        "websocket_max_message_size": MAX_MESSAGE_BYTES,
+        "websocket_ping_interval": 30,
+    }
+    voila.app = GuardedApplication(_routes(voila), **settings)
+    return voila
+
+
+def _routes(voila: Voila) -> list[Any]:
+    ours = {"voila_configuration": voila.voila_configuration}
+    voilas = [
+        (pattern, _REPLACED.get(handler.__name__, handler), *arguments)
+        for pattern, handler, *arguments in voila.init_handlers()
+        if pattern.startswith(_KEPT)
+    ]
+    return [("/", StartHandler), ("/login", LoginHandler, ours), *voilas, (".*", NotFoundHandler, ours)]

@@ -1,0 +1,101 @@
+"""Starts the server and runs it until it is told to stop."""
+
+import asyncio
+import errno
+import logging
+import os
+import signal
+import socket
+import ssl
+import sys
+import tempfile
+import threading
+import webbrowser
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from tornado.httpserver import HTTPServer
+from tornado.netutil import bind_sockets
+
+from pcs.errors import PcsError
+from pcs.paths import bundled
+from pcs.ui.server import access
+from pcs.ui.server.app import build_voila
+from pcs.ui.server.guard import is_loopback
+
+DEFAULT_PORTS = range(8866, 8916)
+
+
+def serve(
+    *,
+    start_page: str = "home",
+    host: str = "127.0.0.1",
+    port: int | None = None,
+    open_browser: bool = True,
+    token: str = "",
+    kernel_environment: Mapping[str, str] | None = None,
+    preheat: Sequence[str] = (),
+    notebooks: Path | None = None,
+    certificate: Path | None = None,
+    key: Path | None = None,
+) -> None:
+    """Print the server's address and serve the dashboards until Ctrl+C or SIGTERM.
+
+    Beyond loopback there is always a token and HTTPS. `port` 0 takes any free port. Kernels see
+    `PCS_INSPECT*` variables, which open paths on disk, only if `kernel_environment` holds them.
+    """
+    loopback = is_loopback(host)
+    if not loopback:
+        token = token or access.lasting_token()
+    tls = access.tls_context(certificate, key) if certificate or not loopback else None
+    sockets = _bind(host, port)
+    _set_kernel_environment(kernel_environment or {})
+    addresses = _addresses(host, sockets[0].getsockname()[1], tls, token)
+    # Tornado logs every refused certificate and every missing page.
+    logging.getLogger("tornado.general").setLevel(logging.ERROR)
+
+    async def run(connection_dir: str) -> None:
+        loop, stopped = asyncio.get_running_loop(), asyncio.Event()
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda *_: loop.call_soon_threadsafe(stopped.set))
+        folder = (notebooks or bundled("notebooks")).absolute()
+        voila = build_voila(folder, connection_dir, start_page, token, preheat, loopback)
+        server = HTTPServer(voila.app, ssl_options=tls)
+        server.add_sockets(sockets)
+        print("pcs is running. Stop it with Ctrl+C. Open:", *addresses, sep="\n  ", flush=True)
+        if open_browser:
+            threading.Thread(target=webbrowser.open, args=addresses[:1], daemon=True).start()
+        await stopped.wait()
+        server.stop()
+        await voila.kernel_manager.shutdown_all(now=True)
+
+    # ZeroMQ needs a selector loop, which is not the default on Windows.
+    factory = asyncio.SelectorEventLoop if sys.platform == "win32" else None
+    with tempfile.TemporaryDirectory(prefix="pcs-") as folder, asyncio.Runner(loop_factory=factory) as runner:
+        runner.run(run(folder))
+
+
+def _set_kernel_environment(extra: Mapping[str, str]) -> None:
+    """Voila gives each kernel this process's environment, and the notebook's folder to work in."""
+    for name in [name for name in os.environ if name.upper().startswith("PCS_INSPECT")]:
+        del os.environ[name]
+    for name in ("PCS_HOME", "PCS_MODELS"):
+        if os.environ.get(name):
+            os.environ[name] = str(Path(os.environ[name]).expanduser().absolute())
+    os.environ.update(extra)
+
+
+def _bind(host: str, port: int | None) -> list[socket.socket]:
+    for candidate in DEFAULT_PORTS if port is None else [port]:
+        try:
+            return bind_sockets(candidate, host)
+        except (OSError, OverflowError) as error:
+            if getattr(error, "errno", None) != errno.EADDRINUSE:
+                raise PcsError(f"Cannot listen on {host}, port {candidate}: {error}.") from error
+    raise PcsError(f"Port {candidate} is in use. Choose another with --port.")
+
+
+def _addresses(host: str, port: int, tls: ssl.SSLContext | None, token: str) -> list[str]:
+    hosts = ["localhost", *access.network_addresses()] if host in ("0.0.0.0", "::", "") else [host]
+    scheme, query = "https" if tls else "http", f"?token={token}" if token else ""
+    return [f"{scheme}://{f'[{each}]' if ':' in each else each}:{port}/{query}" for each in hosts]
