@@ -85,10 +85,10 @@ def _stored(name: str) -> Rgb:
 
 
 def _side_by_side(left: Rgb, right: Rgb) -> Rgb:
-    offset = int(0.62 * SIDE)
+    offset = int(0.6 * SIDE)
     pair = np.full((SIDE, SIDE + offset, 3), BACKDROP, np.int16)
     pair[:, offset:] = right
-    in_front = np.clip(np.abs(left - np.array(BACKDROP)).max(axis=2, keepdims=True) / 12, 0, 1)
+    in_front = np.clip(np.abs(left - np.array(BACKDROP)).max(axis=2, keepdims=True) / 40 - 0.2, 0, 1)
     pair[:, :SIDE] = pair[:, :SIDE] + in_front * (left - pair[:, :SIDE])
     return pair.astype(np.uint8)
 
@@ -106,7 +106,7 @@ def _posed(face: Rgb, yaw: float = 0, roll: float = 0) -> Rgb:
     steps = (np.arange(0.5, 200, dtype=np.float32) * SIDE / 200) - 0.5
     x, y = np.meshgrid(*((steps - centre) / EYE_DISTANCE for centre in EYE_MIDPOINT))
     neck = 1.7
-    angle = np.radians(roll) * np.clip((2.9 - y) / 1.1, 0, 1)
+    angle = np.radians(roll) * np.clip((5 - y) / 3.2, 0, 1)
     x, y = x * np.cos(angle) + (y - neck) * np.sin(angle), neck - x * np.sin(angle) + (y - neck) * np.cos(angle)
     source_x = x
     for _ in range(12):
