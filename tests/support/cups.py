@@ -35,6 +35,12 @@ WebInterface No
 DirtyCleanInterval 0
 LogLevel info
 <Policy default>
+JobPrivateAccess default
+JobPrivateValues default
+<Limit Send-Document Release-Job Cancel-Job Purge-Jobs>
+Require user @OWNER @SYSTEM
+Order deny,allow
+</Limit>
 <Limit All>
 Order deny,allow
 </Limit>

@@ -23,10 +23,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from pcs.settings import load_settings
+    from pcs.station.housekeeping import start_housekeeping
     from pcs.ui.server.launch import serve
 
-    load_settings()
+    start_housekeeping()
     serve(
         start_page=arguments.page,
         host=arguments.host,

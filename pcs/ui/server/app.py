@@ -23,7 +23,7 @@ from pcs.ui.server.handlers import (
 )
 from pcs.ui.server.kernels import OwnKernelSpecManager, PageKernelManager
 
-MAX_MESSAGE_BYTES = 256 * 2**20  # above the largest picture or clip that a page accepts
+MAX_MESSAGE_BYTES = 512 * 2**20  # above the largest picture that pcs reads
 
 _HERE = Path(__file__).parent
 _REPLACED = {

@@ -20,7 +20,7 @@ from tornado.netutil import bind_sockets
 from pcs.errors import PcsError
 from pcs.paths import bundled
 from pcs.ui.server import access
-from pcs.ui.server.app import build_voila
+from pcs.ui.server.app import MAX_MESSAGE_BYTES, build_voila
 from pcs.ui.server.guard import is_loopback
 
 DEFAULT_PORTS = range(8866, 8916)
@@ -60,7 +60,9 @@ def serve(
             signal.signal(number, lambda *_: loop.call_soon_threadsafe(stopped.set))
         folder = (notebooks or bundled("notebooks")).absolute()
         voila = build_voila(folder, connection_dir, start_page, token, preheat, loopback)
-        server = HTTPServer(voila.app, ssl_options=tls)
+        server = HTTPServer(
+            voila.app, ssl_options=tls, max_buffer_size=MAX_MESSAGE_BYTES, max_body_size=2**20
+        )
         server.add_sockets(sockets)
         print("pcs is running. Stop it with Ctrl+C. Open:", *addresses, sep="\n  ", flush=True)
         if open_browser:
