@@ -1,0 +1,73 @@
+"""Where the eyes, the chin and the crown are."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pcs.arrays import Array, Points, Rgb
+from pcs.geometry import invert, similarity, transform
+from pcs.photo.outline import find_outline
+from pcs.vision.align import eye_centres
+
+# Fitted on the London Set's training people by `pcs.training.crop_accuracy.fit_constants`.
+PUPILS_ABOVE_CORNERS = 0.053  # in eye distances
+CHIN_SHARE = 0.987  # of the way from the pupils to landmark 8, which tends to lie under the jaw
+SKULL_SHARE = 0.56  # pupils to the top of the skull, over eye distance plus pupils to chin
+USUAL_HAIR = 1.13  # pupils to the top of the hair, over that estimate
+OUTLINE_WEIGHT = 0.4
+TRUSTED_OUTLINE = 1.2
+
+# Buns and very tall hair count only this far, or the face would be too small to recognise.
+TALLEST_HAIR = 1.25
+# An outline lower than this is pale hair that was taken for the wall.
+LOWEST_OUTLINE = 0.85
+
+
+@dataclass(frozen=True)
+class Head:
+    """Lengths are in the picture's pixels, from the eyes' midpoint, along the upright head."""
+
+    eyes: Points  # the pupils, image-left first
+    chin: float  # below the eyes
+    skull: float  # above the eyes, without hair
+    hair: float  # above the eyes, with all of it
+    width: float  # in front of the ears
+    centre: float  # how far the middle of the face lies to the image's right of the eyes' midpoint
+    hair_seen: bool  # false if `hair` is only an estimate
+    wall: tuple[float, float, float] | None  # the background's colour in CIELAB
+
+    @property
+    def eye_distance(self) -> float:
+        return float(np.linalg.norm(self.eyes[1] - self.eyes[0]))
+
+    @property
+    def to_upright(self) -> Array:
+        """From the picture to the same scale, with the eyes level and their midpoint at the origin."""
+        return _levelling(self.eyes)
+
+    def crown(self, kind: str) -> float:
+        """How far above the eyes a document puts the crown: at the "skull" or at the "hair"."""
+        return min(self.hair, TALLEST_HAIR * self.skull) if kind == "hair" else self.skull
+
+
+def find_head(rgb: Rgb, landmarks: Points) -> Head:
+    corners = eye_centres(landmarks)
+    distance = float(np.linalg.norm(corners[1] - corners[0]))
+    pupils = np.array([(-0.5, -PUPILS_ABOVE_CORNERS), (0.5, -PUPILS_ABOVE_CORNERS)]) * distance
+    eyes = transform(invert(_levelling(corners)), pupils)
+    upright = transform(_levelling(eyes), landmarks)
+    chin = CHIN_SHARE * float(upright[8, 1])
+    skull = SKULL_SHARE * (distance + chin)
+
+    outline = find_outline(rgb, _levelling(eyes) / chin)
+    top = (outline.top or 0) * chin
+    hair_seen = top >= LOWEST_OUTLINE * skull and not outline.cut_off
+    hair = top if hair_seen else max(top, USUAL_HAIR * skull)
+    # An outline a little above the estimate is partly hair and partly a taller head.
+    skull = min(hair, skull + OUTLINE_WEIGHT * (min(hair, TRUSTED_OUTLINE * skull) - skull))
+    left, right = upright[[0, 16], 0].tolist()
+    return Head(eyes, chin, skull, hair, right - left, (left + right) / 2, hair_seen, outline.wall)
+
+
+def _levelling(eyes: Points) -> Array:
+    return similarity(eyes, np.array([(-0.5, 0), (0.5, 0)]) * np.linalg.norm(eyes[1] - eyes[0]))

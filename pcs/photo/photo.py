@@ -1,0 +1,178 @@
+"""A portrait made into one document's photo: its verdict, its digital file and its sheet."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from os import PathLike
+from typing import Any, Self
+
+from pcs.arrays import Rgb
+from pcs.errors import PcsError
+from pcs.gates.check import check
+from pcs.gates.profile import Profile
+from pcs.gates.report import Report
+from pcs.images import read_picture
+from pcs.photo.clean import median_filter
+from pcs.photo.crop import Crop, Nudge, cut_out, plan_crop
+from pcs.photo.digital import byte_limits, digital_jpeg
+from pcs.photo.documents import MAX_DPI, MIN_DPI, MM_PER_INCH, Document, load_document
+from pcs.photo.head import Head, find_head
+from pcs.photo.layout import Guide, Layout, guides, lay_out, layout_problems
+from pcs.photo.notes import Note, document_notices, note
+from pcs.photo.rules import background_notices, background_problems, detail_problems, profile_for
+from pcs.photo.sheet import sheet_pdf
+from pcs.vision.scene import Scene
+
+Source = str | PathLike[str] | bytes | Rgb | Scene
+
+
+class NoFaceError(PcsError):
+    """A picture that was read well, but shows nobody."""
+
+
+@dataclass(frozen=True, eq=False)
+class Photo:
+    """Made by `make_photo`. It never changes, nor does `original`; `adjusted` gives a new one."""
+
+    original: Rgb = field(repr=False)
+    document: Document
+    report: Report = field(repr=False)  # the gates, judged by the document's profile
+    head: Head = field(repr=False)
+    nudge: Nudge
+    filtered: bool  # by the 3 x 3 median filter
+    chosen_dpi: int | None
+
+    def adjusted(self, **changes: Any) -> Self:
+        """With another `nudge`, `filtered` or `chosen_dpi`. No model runs again."""
+        return replace(self, **changes)
+
+    @cached_property
+    def crop(self) -> Crop:
+        return plan_crop(self.head, self.document, self.original.shape, self.nudge)
+
+    @property
+    def dpi(self) -> int:
+        """Unless chosen, the document's own, raised in steps of 50 up to 600 where the picture has the detail."""
+        return self.chosen_dpi or max(self.document.dpi, min(600, int(self.crop.source_dpi // 50 * 50)))
+
+    @property
+    def guides(self) -> list[Guide]:
+        return guides(self.crop.layout, self.document)
+
+    @cached_property
+    def picture(self) -> Rgb:
+        """The print, at `dpi`."""
+        return self._render(self.document.print_pixels(self.dpi))
+
+    @cached_property
+    def jpeg(self) -> bytes:
+        """The digital copy."""
+        pixels = self.document.digital_pixels(self.dpi)
+        same = pixels == self.document.print_pixels(self.dpi)
+        return digital_jpeg(self.picture if same else self._render(pixels), self.document)
+
+    def sheet(self, paper: str = "4x6", copies: int | None = None) -> bytes:
+        """A true-size PDF; by default one full sheet."""
+        return sheet_pdf(self.picture, self.document.size_mm, paper, copies)
+
+    @cached_property
+    def problems(self) -> list[Note]:
+        """The document's rules that are broken. Failed gates are in `report`."""
+        crop, document = self.crop, self.document
+        found = layout_problems(crop.layout, document) + detail_problems(crop) + background_problems(crop)
+        if crop.overhang_mm >= 0.05:
+            found.append(note("off-picture", mm=crop.overhang_mm))
+        if self.filtered and not document.retouching:
+            found.append(note("retouched"))
+        width, height = document.digital_pixels(self.dpi)
+        least, most = byte_limits(document, width * height)
+        if not least <= len(self.jpeg) <= most:
+            found.append(note("file-size", kb=round(len(self.jpeg) / 1000)))
+        return found
+
+    @cached_property
+    def notices(self) -> list[Note]:
+        """What the user should know: the document's own notices, every edit made, and every doubt."""
+        crop, document = self.crop, self.document
+        head = crop.head
+        found = document_notices(document) + background_notices(crop)
+        digital_dpi = document.digital_pixels(self.dpi)[1] / document.size_mm[1] * MM_PER_INCH
+        factor = max(self.dpi, digital_dpi) / crop.source_dpi
+        if factor > 1.01:
+            found.append(note("enlarged", factor=max(factor, 1.1)))
+        if self.filtered:
+            found.append(note("filtered"))
+        if document.crown == "hair" and not head.hair_seen:
+            found.append(note("crown-estimated"))
+        elif document.crown == "hair" and head.hair > head.crown("hair"):
+            found.append(note("tall-hair"))
+        if head.hair_seen and head.hair / crop.source_dpi * MM_PER_INCH > crop.layout.eyes:
+            found.append(note("hair-cropped"))
+        return found
+
+    @property
+    def meets_rules(self) -> bool:
+        return self.report.passed and not self.problems
+
+    @property
+    def verdict(self) -> Note:
+        return note("meets-rules" if self.meets_rules else "breaks-rules")
+
+    def _render(self, pixels: tuple[int, int]) -> Rgb:
+        picture = cut_out(self.original, self.crop, pixels)
+        return median_filter(picture) if self.filtered else picture
+
+    def _repr_jpeg_(self) -> bytes:
+        return self.jpeg
+
+
+def make_photo(
+    source: Source,
+    document: str | PathLike[str] | Document = "icao",
+    profile: str | PathLike[str] | Profile = "passport",
+    *,
+    dpi: int | None = None,
+    filtered: bool | None = None,
+    nudge: Nudge | None = None,
+) -> Photo:
+    """Crop whatever face there is; `meets_rules` says whether it is fit. The filter defaults to the profile's."""
+    if dpi is not None and not MIN_DPI <= dpi <= MAX_DPI:
+        raise PcsError(f"The print resolution must be from {MIN_DPI} to {MAX_DPI} dpi.")
+    document = load_document(document)
+    profile = profile_for(document, profile)
+    scene = _scene(source)
+    head = _head(scene)
+    filtered = profile.median_filter if filtered is None else filtered
+    return Photo(scene.rgb, document, check(scene, profile), head, nudge or Nudge(), filtered, dpi)
+
+
+def measure_export(source: Source, document: str | PathLike[str] | Document) -> Layout:
+    """Find the head afresh in a finished photo, whose height is taken to be the document's."""
+    document, scene = load_document(document), _scene(source)
+    head = _head(scene)
+    height, width = scene.rgb.shape[:2]
+    mm_per_pixel = document.size_mm[1] / height
+    x, y = (head.eyes.mean(axis=0) + 0.5).tolist()
+    centre = (x - width / 2) * mm_per_pixel + document.size_mm[0] / 2
+    return lay_out(head, document, mm_per_pixel, centre, y * mm_per_pixel)
+
+
+def check_export(source: Source, document: str | PathLike[str] | Document) -> list[Note]:
+    """The rules of geometry that a finished photo breaks, whoever made it."""
+    document, scene = load_document(document), _scene(source)
+    height, width = scene.rgb.shape[:2]
+    shapes = (document.size_mm, document.digital_size_mm)
+    if all(abs(width / height * tall - wide) > 0.5 for wide, tall in shapes):
+        return [note("wrong-shape", width=document.size_mm[0], height=document.size_mm[1])]
+    return layout_problems(measure_export(scene, document), document)
+
+
+def _scene(source: Source) -> Scene:
+    if isinstance(source, Scene):
+        return source
+    return Scene(read_picture(source) if isinstance(source, str | PathLike | bytes) else source)
+
+
+def _head(scene: Scene) -> Head:
+    if scene.face is None:
+        raise NoFaceError("No face was found in the picture.")
+    return find_head(scene.rgb, scene.face.landmarks)

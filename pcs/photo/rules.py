@@ -1,0 +1,61 @@
+"""A document's rules beyond geometry: glasses, background colour and detail."""
+
+import math
+from os import PathLike
+
+from pcs.gates.profile import Profile, load_profile
+from pcs.photo.crop import Crop
+from pcs.photo.documents import Document, load_document
+from pcs.photo.notes import Note, note
+
+# CIELAB lightness. A camera that exposes for the face turns a white wall grey, so "white" has some room.
+LIGHT, OFF_WHITE, PLAINLY_WHITE, PURE_WHITE = 60, 78, 90, 96
+# CIELAB chroma.
+NO_TINT, CREAM, PASTEL = 4, 12, 30
+
+LEAST_SOURCE_DPI = 200
+MOST_ENLARGEMENT = 2
+
+
+def profile_for(
+    document: str | PathLike[str] | Document, profile: str | PathLike[str] | Profile = "passport"
+) -> Profile:
+    """The profile with the document's rules on glasses and on pixels between the eyes."""
+    document, profile = load_document(document), load_profile(profile)
+    limits: dict[str, tuple[float | None, float | None]] = {
+        "resolution": (document.min_eye_distance_px, None)
+    }
+    if not document.glasses:
+        limits["glasses"] = (None, 0.5)
+    return profile.with_limits(limits)
+
+
+def background_problems(crop: Crop) -> list[Note]:
+    wanted = crop.document.background
+    if wanted == "any":
+        return []
+    lightness, a, b = crop.head.wall or (0, 0, 0)
+    chroma = math.hypot(a, b)
+    if wanted == "white" and (lightness < OFF_WHITE or chroma > CREAM):
+        return [note("background-not-white")]
+    if lightness < LIGHT or chroma > PASTEL:
+        return [note("background-not-light")]
+    if wanted == "light-not-white" and lightness >= PURE_WHITE and chroma < NO_TINT:
+        return [note("background-white")]
+    return []
+
+
+def background_notices(crop: Crop) -> list[Note]:
+    wall = crop.head.wall
+    greyish = crop.document.background == "white" and wall and OFF_WHITE <= wall[0] < PLAINLY_WHITE
+    return [note("background-greyish")] if greyish else []
+
+
+def detail_problems(crop: Crop) -> list[Note]:
+    """Too coarse for a print, or for the pixels that the document itself asks for."""
+    document = crop.document
+    asked = max(document.dpi, document.least_digital_dpi)
+    needed = max(min(LEAST_SOURCE_DPI, asked), asked / MOST_ENLARGEMENT)
+    if crop.source_dpi >= needed:
+        return []
+    return [note("too-coarse", dpi=math.floor(crop.source_dpi), needed=math.ceil(needed))]
