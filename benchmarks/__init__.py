@@ -1,0 +1,1 @@
+"""Timings of every feature. Run `python -m benchmarks [NAME...]`."""

@@ -1,0 +1,1 @@
+"""Judging measurements: the gates, the profiles that set their limits, and the report."""

@@ -1,0 +1,56 @@
+"""`pcs.check`: one picture in, one report out."""
+
+import io
+from dataclasses import replace
+from os import PathLike
+
+import numpy as np
+from PIL import Image, ImageOps
+
+from pcs.arrays import Array, Rgb
+from pcs.errors import PcsError
+from pcs.gates.measure import measure
+from pcs.gates.profile import DEFAULT_PROFILE, Profile, load_profile
+from pcs.gates.report import Report
+from pcs.images import read_picture
+from pcs.vision.scene import Scene
+
+
+def check(
+    picture: "str | PathLike[str] | bytes | Array | Image.Image | Scene",
+    profile: "str | PathLike[str] | Profile" = DEFAULT_PROFILE,
+) -> Report:
+    """Measure every gate on the largest face and judge by `profile`.
+
+    `picture` is a file, its bytes, a Pillow image, or a uint8 array in RGB order.
+    """
+    rules = load_profile(profile)
+    scene = picture if isinstance(picture, Scene) else Scene(as_rgb(picture))
+    file = str(picture) if isinstance(picture, str | PathLike) else None
+    return replace(rules.judge(measure(scene)), scene=scene, file=file)
+
+
+def as_rgb(picture: "str | PathLike[str] | bytes | Array | Image.Image") -> Rgb:
+    if isinstance(picture, str | PathLike | bytes):
+        return read_picture(picture)
+    if isinstance(picture, np.ndarray):
+        if (
+            picture.dtype != np.uint8
+            or not picture.size
+            or picture.shape[2:] not in ((), (3,), (4,))
+            or picture.ndim < 2
+        ):
+            raise PcsError(
+                f"A picture is a uint8 array of height x width x 3 (RGB), not {picture.dtype} {picture.shape}."
+            )
+        if picture.shape[2:] == (3,):
+            return np.ascontiguousarray(picture)
+        picture = Image.fromarray(picture)
+    if not isinstance(picture, Image.Image):
+        raise PcsError(
+            f"A picture is a path, bytes, an array or a Pillow image, not {type(picture).__name__}."
+        )
+    # Through the one reader, which knows about rotation, alpha and colour profiles.
+    lossless = io.BytesIO()
+    ImageOps.exif_transpose(picture).save(lossless, "TIFF")
+    return read_picture(lossless.getvalue())

@@ -1,0 +1,90 @@
+"""Gates on the eyes, the mouth and the expression."""
+
+from pcs.arrays import Rgb
+from pcs.drawing import marked
+from pcs.gates.gate import Gate, Unassessed, face_of
+from pcs.gates.visibility import attention_picture, whole_face, with_eyes, with_mouth
+from pcs.metrics import sigmoid
+from pcs.vision import landmarks
+from pcs.vision.gaze import gaze_angle
+from pcs.vision.scene import Scene
+
+EYES_SHUT = "The eyes are not open"
+VIT_SHARE = 0.7  # of the log-odds that an eye is open; the SVM has the rest
+
+
+def eyes_open(scene: Scene) -> float:
+    face = with_eyes(scene)
+    logits = [
+        VIT_SHARE * face.reading.logit(flag) + (1 - VIT_SHARE) * eye.logit
+        for flag, eye in zip(("left_eye_open", "right_eye_open"), face.eyes, strict=True)
+    ]
+    return float(sigmoid(min(logits)))
+
+
+def mouth_open(scene: Scene) -> float:
+    return with_mouth(scene).reading.probability("mouth_open")
+
+
+def neutral(scene: Scene) -> float:
+    whole_face(scene)
+    return with_mouth(scene).reading.expressions["neutral"]
+
+
+def gaze(scene: Scene) -> float:
+    if eyes_open(scene) < 0.5:
+        raise Unassessed(EYES_SHUT)
+    face = face_of(scene)
+    return gaze_angle(face.irises, face.chip_landmarks, face.pose.yaw)
+
+
+def _eye_outlines(scene: Scene, with_irises: bool = False) -> Rgb:
+    face = face_of(scene)
+    outlines = [face.chip_landmarks[eye] for eye in landmarks.EYES]
+    return marked(face.chip, loops=outlines, dots=face.irises if with_irises else ())
+
+
+def _lips(scene: Scene) -> Rgb:
+    points = face_of(scene).chip_landmarks
+    return marked(face_of(scene).chip, lines=[points[[62, 66]]], loops=[points[48:60], points[60:68]])
+
+
+EYES = Gate(
+    "eyes",
+    "Eyes open",
+    "probability that the less open eye is open",
+    eyes_open,
+    (0.6, 1),
+    too_low="Open both eyes",
+    evidence=_eye_outlines,
+    alternatives={"eyes_hog": lambda scene: min(eye.probability for eye in with_eyes(scene).eyes)},
+)
+GAZE = Gate(
+    "gaze",
+    "Looking at the camera",
+    "degrees",
+    gaze,
+    (-10, 10),
+    too_low="Look straight into the camera",
+    too_high="Look straight into the camera",
+    evidence=lambda scene: _eye_outlines(scene, with_irises=True),
+)
+MOUTH = Gate(
+    "mouth",
+    "Mouth closed",
+    "probability that it is open",
+    mouth_open,
+    (0, 0.5),
+    too_high="Close your mouth",
+    evidence=_lips,
+    alternatives={"mouth_ratio": lambda scene: landmarks.mouth_ratio(with_mouth(scene).landmarks)},
+)
+EXPRESSION = Gate(
+    "expression",
+    "Neutral expression",
+    "probability of neutral",
+    neutral,
+    (0.4, 1),
+    too_low="Relax your face, with no smile",
+    evidence=attention_picture,
+)

@@ -1,0 +1,52 @@
+"""What a gate is."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
+
+from pcs.arrays import Rgb
+from pcs.vision.face import Face
+from pcs.vision.scene import Scene
+
+Measure: TypeAlias = Callable[[Scene], float]
+Limits: TypeAlias = tuple[float | None, float | None]  # inclusive; None leaves that side open
+
+NO_FACE = "No face was found"
+
+
+class Unassessed(Exception):
+    """Raised by a measure that cannot be taken, with the reason."""
+
+
+def face_of(scene: Scene) -> Face:
+    if scene.face is None:
+        raise Unassessed(NO_FACE)
+    return scene.face
+
+
+def _chip(scene: Scene) -> Rgb:
+    return face_of(scene).chip
+
+
+@dataclass(frozen=True)
+class Gate:
+    """One rule, written once; every page, command and report shows it from this."""
+
+    key: str
+    title: str
+    unit: str
+    measure: Measure
+    limits: Limits | None  # unless a profile sets others; None is measured but not judged
+    too_low: str = ""  # the instruction for a value under the limits
+    too_high: str = ""
+    mender: Literal["visitor", "setup"] = "visitor"
+    evidence: Callable[[Scene], Rgb] = _chip  # may raise Unassessed
+    needs_face: bool = True
+    # Other ways to measure it, by name, that a profile may choose.
+    alternatives: Mapping[str, Measure] = field(default_factory=dict)
+    # Told without blocking, when the gate is not judged and its probability is over a half.
+    note: str = ""
+
+    @property
+    def measures(self) -> dict[str, Measure]:
+        return {self.key: self.measure, **self.alternatives}

@@ -1,0 +1,66 @@
+"""Taking every gate's measurements, without judging them."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from pcs.arrays import Rgb
+from pcs.gates.gate import Gate, Unassessed, face_of
+from pcs.gates.registry import gates
+from pcs.vision.scene import Scene
+from pcs.vision.track import Tracker
+
+# Rounded before judging, so that a stored value gives the same verdict as a fresh one.
+DECIMALS = 4
+SETUP_EVERY = 12  # frames
+
+
+@dataclass(frozen=True)
+class Measurements:
+    """By measure name: each gate's key, and its alternatives such as `eyes_hog`."""
+
+    values: dict[str, float]
+    unassessed: dict[str, str]  # with the reason
+    detector: str
+
+
+def measure(scene: Scene, chosen: Iterable[Gate] | None = None) -> Measurements:
+    values, unassessed = {}, {}
+    for gate in gates().values() if chosen is None else chosen:
+        for name, take in gate.measures.items():
+            try:
+                if gate.needs_face:
+                    face_of(scene)
+                value = float(take(scene))
+                if not math.isfinite(value):
+                    raise Unassessed("The measure gave no number")
+                values[name] = round(value, DECIMALS)
+            except Unassessed as reason:
+                unassessed[name] = str(reason)
+    return Measurements(values, unassessed, scene.detector)
+
+
+class LiveMeasurer:
+    """Measures a stream. The set-up changes slowly, so its gates take turns; a new face gets them all."""
+
+    def __init__(self) -> None:
+        self._tracker = Tracker()
+        self._last: Measurements | None = None
+        self._frames = 0
+
+    def measure(self, rgb: Rgb) -> tuple[Scene, Measurements]:
+        scene = self._tracker.follow(rgb)
+        last = self._last if scene.followed else None
+        self._frames += 1
+        due = [
+            gate
+            for turn, gate in enumerate(gates().values())
+            if last is None or gate.mender == "visitor" or (self._frames + turn) % SETUP_EVERY == 0
+        ]
+        fresh = measure(scene, due)
+        if last:
+            taken = fresh.values.keys() | fresh.unassessed.keys()
+            fresh.values.update({name: old for name, old in last.values.items() if name not in taken})
+            fresh.unassessed.update({name: old for name, old in last.unassessed.items() if name not in taken})
+        self._last = fresh
+        return scene, fresh

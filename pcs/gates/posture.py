@@ -1,0 +1,69 @@
+"""Gates on which way the head points."""
+
+import numpy as np
+
+from pcs.arrays import Rgb
+from pcs.drawing import marked
+from pcs.gates.gate import Gate, face_of
+from pcs.gates.visibility import whole_face
+from pcs.vision.landmarks import orientation_ratio
+from pcs.vision.scene import Scene
+
+
+def _axes(scene: Scene) -> Rgb:
+    face = face_of(scene)
+    nose = face.chip_landmarks[30]
+    to_chip = face.to_chip[:, :2] * face.eye_distance
+    return marked(
+        face.chip, lines=[np.array([nose, nose + to_chip @ axis[:2]]) for axis in face.pose.axes], dots=[nose]
+    )
+
+
+def _distances(scene: Scene) -> Rgb:
+    points = face_of(scene).chip_landmarks[[0, 27, 16]]
+    return marked(face_of(scene).chip, lines=[points], dots=points)
+
+
+# Left and right in an instruction are the visitor's own.
+TURN_LEFT, TURN_RIGHT = "Turn a little to your left", "Turn a little to your right"
+
+YAW = Gate(
+    "yaw",
+    "Turn",
+    "degrees",
+    lambda scene: whole_face(scene).pose.yaw,
+    (-8, 8),
+    too_low=TURN_RIGHT,
+    too_high=TURN_LEFT,
+    evidence=_axes,
+)
+PITCH = Gate(
+    "pitch",
+    "Nod",
+    "degrees",
+    lambda scene: whole_face(scene).pose.pitch,
+    (-11, 11),
+    too_low="Lift your chin a little",
+    too_high="Lower your chin a little",
+    evidence=_axes,
+)
+ROLL = Gate(
+    "roll",
+    "Tilt",
+    "degrees",
+    lambda scene: whole_face(scene).pose.roll,
+    (-8, 8),
+    too_low="Tilt your head a little to your left",
+    too_high="Tilt your head a little to your right",
+    evidence=_axes,
+)
+ORIENTATION = Gate(
+    "orientation",
+    "Orientation ratio",
+    "ratio",
+    lambda scene: orientation_ratio(whole_face(scene).landmarks),
+    None,
+    too_low=TURN_LEFT,
+    too_high=TURN_RIGHT,
+    evidence=_distances,
+)

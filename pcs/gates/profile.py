@@ -1,0 +1,148 @@
+"""Profiles: which gates are judged, and within what limits."""
+
+import math
+from collections.abc import Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Annotated, Literal, NamedTuple
+
+import tomli_w
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+
+from pcs.errors import PcsError
+from pcs.gates.gate import Gate, Limits
+from pcs.gates.measure import Measurements
+from pcs.gates.registry import gates
+from pcs.gates.report import GateResult, Report
+from pcs.paths import home
+from pcs.tomlfile import read_toml
+
+DEFAULT_PROFILE = "passport"
+_BUILT_IN = Path(__file__).parent / "profiles"
+
+
+class Rule(NamedTuple):
+    """What a profile does with one gate."""
+
+    measure: str
+    limits: Limits | None
+
+
+def _a_number(value: float) -> float:
+    if math.isnan(value):
+        raise ValueError("a limit cannot be nan")
+    return value
+
+
+class GateSettings(BaseModel):
+    """What is left out stays as the gate has it; `inf` or `-inf` opens a side."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    min: Annotated[float, AfterValidator(_a_number)] | None = None
+    max: Annotated[float, AfterValidator(_a_number)] | None = None
+    judged: bool = True
+    measure: str | None = None
+
+    def rule(self, gate: Gate) -> Rule:
+        own_low, own_high = gate.limits or (None, None)
+        sides = (own_low if self.min is None else self.min, own_high if self.max is None else self.max)
+        low, high = (None if side is None or math.isinf(side) else side for side in sides)
+        judged = self.judged and (low, high) != (None, None)
+        return Rule(self.measure or gate.key, (low, high) if judged else None)
+
+
+class Profile(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    version: Literal[1] = 1
+    name: str = "custom"
+    median_filter: bool = False
+    judge_unlisted: bool = True  # whether gates without a table here are judged by their own limits
+    gates: dict[str, GateSettings] = Field(default_factory=dict)
+
+    def rules(self) -> dict[str, Rule]:
+        return {
+            key: self.gates[key].rule(gate)
+            if key in self.gates
+            else Rule(key, gate.limits if self.judge_unlisted else None)
+            for key, gate in gates().items()
+        }
+
+    def judge(self, measurements: Measurements) -> Report:
+        results = {key: _judge(gates()[key], rule, measurements) for key, rule in self.rules().items()}
+        return Report(results, measurements, self.name)
+
+    def with_limits(self, limits: Mapping[str, Limits | None], name: str | None = None) -> "Profile":
+        """A copy with these gates' limits replaced; None leaves a gate unjudged."""
+        changed = dict(self.gates)
+        for key, new in limits.items():
+            low, high = new or (None, None)
+            changed[key] = GateSettings(
+                min=-math.inf if low is None else low,
+                max=math.inf if high is None else high,
+                measure=changed[key].measure if key in changed else None,
+            )
+        return self.model_copy(update={"gates": changed, "name": name or self.name}).checked(self.name)
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """As TOML. Its name is then the file's."""
+        stored = {"version": self.version} | self.model_dump(exclude_defaults=True, exclude={"name"})
+        Path(path).parent.mkdir(parents=True, exist_ok=True)
+        Path(path).write_text(tomli_w.dumps(stored), encoding="utf-8")
+
+    def checked(self, origin: str) -> "Profile":
+        """Itself, if every gate and measure exists and no limits are crossed."""
+        for key, settings in self.gates.items():
+            if key not in gates():
+                raise PcsError(f"{origin}: there is no gate {key!r}. The gates are {', '.join(gates())}.")
+            name, limits = settings.rule(gates()[key])
+            low, high = limits or (None, None)
+            if name not in gates()[key].measures:
+                known = " or ".join(gates()[key].measures)
+                raise PcsError(f"{origin}: gates.{key}.measure is {name!r}, but must be {known}.")
+            if low is not None and high is not None and low > high:
+                raise PcsError(f"{origin}: gates.{key} has its min ({low:g}) above its max ({high:g}).")
+        return self
+
+
+def _judge(gate: Gate, rule: Rule, measurements: Measurements) -> GateResult:
+    value = measurements.values.get(rule.measure)
+    if value is None:
+        reason = measurements.unassessed.get(rule.measure, "It was not measured")
+        return GateResult(gate, "unassessed", None, rule.limits, hint=reason, reason=reason)
+    low, high = rule.limits or (None, None)
+    if low is not None and value < low:
+        return GateResult(gate, "fail", value, rule.limits, gate.too_low or f"{gate.title}: too low", "low")
+    if high is not None and value > high:
+        return GateResult(
+            gate, "fail", value, rule.limits, gate.too_high or f"{gate.title}: too high", "high"
+        )
+    noted = gate.note and rule.limits is None and value > 0.5
+    return GateResult(gate, "pass", value, rule.limits, gate.note if noted else None)
+
+
+def profile_folder() -> Path:
+    """Where users' own profiles are found by name."""
+    return home() / "profiles"
+
+
+def profile_files() -> dict[str, Path]:
+    """By name. A user's file never stands in for a built-in profile."""
+    return {
+        path.stem: path for folder in (profile_folder(), _BUILT_IN) for path in sorted(folder.glob("*.toml"))
+    }
+
+
+def load_profile(profile: "str | PathLike[str] | Profile" = DEFAULT_PROFILE) -> Profile:
+    """By name, or from a TOML file."""
+    if isinstance(profile, Profile):
+        return profile
+    path = profile_files().get(str(profile), Path(profile).expanduser())
+    if not path.is_file():
+        known = ", ".join(sorted(profile_files()))
+        raise PcsError(
+            f"There is no profile {str(profile)!r}. Give one of {known}, or the path of a TOML file."
+        )
+    loaded = read_toml(path, Profile).checked(str(path))
+    return loaded if "name" in loaded.model_fields_set else loaded.model_copy(update={"name": path.stem})

@@ -1,0 +1,127 @@
+"""The judgement of one picture."""
+
+import base64
+from dataclasses import dataclass, field
+from html import escape
+from typing import Any, Literal
+
+from pcs.arrays import Rgb
+from pcs.errors import PcsError
+from pcs.gates.gate import Gate, Limits, Unassessed
+from pcs.gates.measure import Measurements
+from pcs.images import encode_jpeg
+from pcs.vision.scene import Scene
+
+Status = Literal["pass", "fail", "unassessed"]
+_BADGES = {"pass": ("✓", "#0072b2"), "fail": ("✗", "#b84a00"), "unassessed": ("?", "#6b6b6b")}
+
+
+@dataclass(frozen=True)
+class GateResult:
+    gate: Gate = field(repr=False)
+    status: Status
+    value: float | None
+    limits: Limits | None  # None when the profile does not judge this gate
+    hint: str | None = None
+    side: Literal["low", "high"] | None = None
+    reason: str | None = None  # why it is unassessed
+
+    @property
+    def blocks(self) -> bool:
+        return self.limits is not None and self.status != "pass"
+
+    @property
+    def reading(self) -> str:
+        """The value and its limits, in words."""
+        if self.value is None:
+            return "not assessed"
+        return f"{self.value:.3g} ({describe_limits(self.limits)})"
+
+    def to_dict(self) -> dict[str, Any]:
+        limits = None if self.limits is None else list(self.limits)
+        found = {"status": self.status, "value": self.value, "limits": limits, "hint": self.hint}
+        return found | {"reason": self.reason} if self.reason else found
+
+
+def describe_limits(limits: Limits | None) -> str:
+    low, high = limits or (None, None)
+    if low is None:
+        return "not judged" if high is None else f"at most {high:g}"
+    if high is None:
+        return f"at least {low:g}"
+    return f"exactly {low:g}" if low == high else f"{low:g} to {high:g}"
+
+
+@dataclass(frozen=True, repr=False)
+class Report:
+    gates: dict[str, GateResult]
+    measurements: Measurements
+    profile: str
+    scene: Scene | None = field(default=None, compare=False)
+    file: str | None = None
+
+    @property
+    def detector(self) -> str:
+        return self.measurements.detector
+
+    @property
+    def failed(self) -> list[str]:
+        """The keys of the judged gates that failed or could not be assessed."""
+        return [key for key, result in self.gates.items() if result.blocks]
+
+    @property
+    def passed(self) -> bool:
+        return not self.failed
+
+    @property
+    def verdict(self) -> Literal["pass", "fail"]:
+        return "pass" if self.passed else "fail"
+
+    @property
+    def visitor_ready(self) -> bool:
+        """Whether nothing is left that the visitor could mend."""
+        return not any(result.blocks and result.gate.mender == "visitor" for result in self.gates.values())
+
+    def evidence(self, key: str) -> Rgb | None:
+        """The picture that shows what a gate measured, if there is one."""
+        if key not in self.gates:
+            raise PcsError(f"There is no gate {key!r}. The gates are {', '.join(self.gates)}.")
+        try:
+            return self.gates[key].gate.evidence(self.scene) if self.scene else None
+        except Unassessed:
+            return None
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "file": self.file,
+            "frame": None,
+            "verdict": self.verdict,
+            "detector": self.detector,
+            "profile": self.profile,
+            "gates": {key: result.to_dict() for key, result in self.gates.items()},
+        }
+
+    def __repr__(self) -> str:
+        lines = (f"  {key}: {self.gates[key].reading}. {self.gates[key].hint}" for key in self.failed)
+        return "\n".join([self._headline(), *lines])
+
+    def _headline(self) -> str:
+        return f"{self.verdict} (profile {self.profile}, detector {self.detector})"
+
+    def _repr_html_(self) -> str:
+        ordered = sorted(self.gates, key=lambda key: not self.gates[key].blocks)
+        return (
+            f"<p><b>{escape(self._headline())}</b></p><table>{''.join(map(self._html_row, ordered))}</table>"
+        )
+
+    def _html_row(self, key: str) -> str:
+        result = self.gates[key]
+        mark, colour = _BADGES[result.status]
+        picture = self.evidence(key) if result.status == "fail" or key == "face" else None
+        encoded = "" if picture is None else base64.b64encode(encode_jpeg(picture, 80)).decode()
+        cells = [
+            f'<b style="color:{colour}">{mark} {result.status}</b>',
+            *map(escape, (result.gate.title, result.reading, result.hint or "")),
+            encoded and f'<img src="data:image/jpeg;base64,{encoded}" style="height:112px" alt="Evidence">',
+        ]
+        return "<tr>" + "".join(f'<td style="text-align:left">{cell}</td>' for cell in cells) + "</tr>"

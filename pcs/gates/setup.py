@@ -1,0 +1,135 @@
+"""Gates that the operator mends: the camera, the lamps and the wall."""
+
+import cv2
+import numpy as np
+
+from pcs.arrays import Rgb
+from pcs.drawing import BLUE, marked, tinted
+from pcs.gates.gate import Gate, Unassessed, face_of
+from pcs.gates.visibility import whole_face
+from pcs.vision import light
+from pcs.vision.scene import Scene
+from pcs.vision.sharpness import sharpness, slopes
+from pcs.vision.wall import Wall
+
+NO_WALL = "The picture shows no background beside the head"
+
+# A gate with several causes reports the worst, each as a multiple of its allowance here.
+USUAL_WHITE, STOPS_UNDER = 170, 1.6
+CLIPPED_SHARE = 0.15
+SKIN_TINT, TINT_SPREAD = np.array([0.25, 0.17]), np.array([0.2, 0.2])
+RED_EYE = 0.08
+CLUTTER, DARKNESS = 8, 45
+
+
+def exposure(scene: Scene) -> float:
+    face = whole_face(scene)
+    points = face.chip_landmarks
+    under = float(light.stops(USUAL_WHITE, light.white_level(face.grey_chip, points))) / STOPS_UNDER
+    burnt = light.clipped(face.chip, points).sum() / light.face_mask(points, face.chip.shape).sum()
+    over = float(burnt) / CLIPPED_SHARE
+    return -under if under > over else over
+
+
+def colour(scene: Scene) -> float:
+    face = whole_face(scene)
+    cast = float(np.linalg.norm((light.skin_tint(face.chip, face.chip_landmarks) - SKIN_TINT) / TINT_SPREAD))
+    return max(cast, light.pupil_redness(face.chip, face.irises) / RED_EYE)
+
+
+def _wall(scene: Scene) -> Wall:
+    if (wall := face_of(scene).wall) is None:
+        raise Unassessed(NO_WALL)
+    return wall
+
+
+def background(scene: Scene) -> float:
+    wall = _wall(scene)
+    return max(wall.clutter / CLUTTER, (100 - wall.lightness) / DARKNESS)
+
+
+def _edges(scene: Scene) -> Rgb:
+    strength = np.hypot(*slopes(face_of(scene).grey_chip, 0.6))
+    return marked(cv2.resize(np.clip(strength, 0, 255).astype(np.uint8), None, fx=2, fy=2))
+
+
+def _skin_patches(scene: Scene) -> Rgb:
+    face = face_of(scene)
+    spots = light.skin_spots(face.chip_landmarks).reshape(-1, 2)
+    return marked(face.chip, loops=[light.spot_box(spot).corners for spot in spots])
+
+
+def _whites_and_burns(scene: Scene) -> Rgb:
+    chip, points = face_of(scene).chip, face_of(scene).chip_landmarks
+    return tinted(tinted(chip, light.clipped(chip, points)), light.eye_mask(points, chip.shape), BLUE)
+
+
+def _eye_line(scene: Scene) -> Rgb:
+    face = face_of(scene)
+    ends = (face.chip_landmarks[[36, 42]] + face.chip_landmarks[[39, 45]]) / 2
+    return marked(face.chip, lines=[ends], dots=ends)
+
+
+SHARPNESS = Gate(
+    "sharpness",
+    "Sharpness",
+    "share of edge strength in fine detail",
+    lambda scene: sharpness(whole_face(scene).grey_chip),
+    (0.25, 1),
+    too_low="The picture is blurred: hold still, and check the focus",
+    mender="setup",
+    evidence=_edges,
+)
+LIGHTING = Gate(
+    "lighting",
+    "Even light",
+    "stops between parts of the face",
+    lambda scene: light.unevenness(whole_face(scene).grey_chip, face_of(scene).chip_landmarks),
+    (0, 0.8),
+    too_high="Part of the face is in shadow: light it evenly, from the front",
+    mender="setup",
+    evidence=_skin_patches,
+)
+EXPOSURE = Gate(
+    "exposure",
+    "Exposure",
+    "of the allowance; negative is dark",
+    exposure,
+    (-1, 1),
+    too_low="The picture is too dark: add light in front of the face",
+    too_high="The face is burnt out: use less light",
+    mender="setup",
+    evidence=_whites_and_burns,
+)
+COLOUR = Gate(
+    "colour",
+    "Natural colour",
+    "of the allowance",
+    colour,
+    (0, 1),
+    too_high="The colours are grey or tinted, or the eyes are red: use white light and no flash",
+    mender="setup",
+    evidence=_skin_patches,
+)
+BACKGROUND = Gate(
+    "background",
+    "Plain background",
+    "of the allowance",
+    background,
+    (0, 1),
+    too_high="Use a plain, light background with no shadows",
+    mender="setup",
+    evidence=lambda scene: cv2.resize(
+        tinted(_wall(scene).view, _wall(scene).sampled / 2, BLUE), None, fx=3, fy=3
+    ),
+)
+RESOLUTION = Gate(
+    "resolution",
+    "Resolution",
+    "pixels between the eyes",
+    lambda scene: face_of(scene).eye_distance,
+    (90, None),
+    too_low="The face has too few pixels: come closer, or use a better camera",
+    mender="setup",
+    evidence=_eye_line,
+)

@@ -1,0 +1,1 @@
+"""Rebuilding and evaluating the models from a data folder."""

@@ -1,0 +1,1 @@
+"""Measuring a frame: faces, landmarks, pose, eyes, expression and light. Nothing here judges."""

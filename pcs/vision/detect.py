@@ -1,0 +1,139 @@
+"""Finding faces: OpenCV's SSD ResNet-10, or dlib's HOG detector where its weights cannot be had."""
+
+import logging
+import threading
+from functools import cache
+from typing import NamedTuple, Protocol
+
+import cv2
+import dlib
+import numpy as np
+
+from pcs.arrays import Array, Rgb
+from pcs.assets import find_model
+from pcs.errors import MissingModelError
+from pcs.geometry import Box, scaling, transform, warp
+
+_GREY = (127, 127, 127)
+
+
+class Detection(NamedTuple):
+    box: Box  # square, framed as dlib's landmark model expects
+    confidence: float
+
+
+class Detector(Protocol):
+    name: str
+    threshold: float  # the confidence from which a find counts as a face
+    sides: tuple[int, ...]  # the input sizes to try, smallest first
+    smallest_face: int  # in input pixels
+
+    def look(self, rgb: Rgb, threshold: float) -> list[Detection]:
+        """One pass over the picture at its own size."""
+
+
+class SsdDetector:
+    name = "ssd"
+    threshold = 0.5
+    sides: tuple[int, ...] = (150, 300, 900)
+    smallest_face = 12
+    _MIN_SIDE = 130  # below this its last layer is empty
+
+    def __init__(self) -> None:
+        weights = find_model("res10_300x300_ssd_iter_140000.caffemodel")
+        layers = find_model("deploy_lowres.prototxt")
+        # From bytes, as OpenCV cannot open every non-ASCII path.
+        self._net = cv2.dnn.readNetFromCaffe(np.fromfile(layers, np.uint8), np.fromfile(weights, np.uint8))
+        self._lock = threading.Lock()
+
+    def look(self, rgb: Rgb, threshold: float) -> list[Detection]:
+        short = [max(0, self._MIN_SIDE - side) for side in rgb.shape[:2]]
+        rgb = cv2.copyMakeBorder(rgb, 0, short[0], 0, short[1], cv2.BORDER_CONSTANT, value=_GREY)
+        height, width = rgb.shape[:2]
+        with self._lock:
+            self._net.setInput(cv2.dnn.blobFromImage(rgb, mean=(104, 177, 123), swapRB=True))
+            rows = self._net.forward()[0, 0]
+        found = []
+        for _, _, confidence, *corners in rows[rows[:, 2] >= threshold].tolist():
+            box = Box(*(np.array(corners) * (width, height, width, height)).tolist())
+            x, y = box.centre
+            if box.height > 0 and 0 < x < width and 0 < y < height:
+                # The SSD's box is tall and includes the forehead.
+                half, y = 0.4 * box.height, y + 0.08 * box.height
+                found.append(Detection(Box(x - half, y - half, x + half, y + half), confidence))
+        return found
+
+
+class HogDetector:
+    name = "hog"
+    threshold = 0.5
+    sides: tuple[int, ...] = (320, 640, 1600)
+    smallest_face = 70
+
+    def __init__(self) -> None:
+        self._detector = dlib.get_frontal_face_detector()
+        self._lock = threading.Lock()
+
+    def look(self, rgb: Rgb, threshold: float) -> list[Detection]:
+        # Its score is an SVM margin; the logistic function puts the boundary at 0.5, like the SSD's.
+        margin = max(-1.0, float(np.log(max(threshold, 1e-6) / max(1 - threshold, 1e-6))) / 2)
+        with self._lock:
+            boxes, scores, _ = self._detector.run(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), 0, margin)
+        return [
+            Detection(
+                Box(box.left(), box.top(), box.right(), box.bottom()), float(1 / (1 + np.exp(-2 * score)))
+            )
+            for box, score in zip(boxes, scores, strict=True)
+        ]
+
+
+# A face this share of the largest one's height, or more, is near enough to matter.
+NEAR_SHARE = 0.4
+
+
+def detect(rgb: Rgb, detector: Detector, threshold: float | None = None, passes: int = 3) -> list[Detection]:
+    """Faces, largest first. It looks closer only while a face that matters could be too small to see."""
+    threshold = detector.threshold if threshold is None else threshold
+    found: list[Detection] = []
+    for side in detector.sides[:passes]:
+        zoom, small = _fit(rgb, side)
+        seen = [_to_picture(each, zoom) for each in detector.look(small, threshold)]
+        found += [new for new in seen if not any(_same_face(new.box, old.box) for old in found)]
+        found.sort(key=lambda each: -each.box.height)
+        sure = [each.box.height for each in found if each.confidence >= detector.threshold]
+        if sure and NEAR_SHARE * sure[0] * zoom[0, 0] >= detector.smallest_face:
+            break
+        if (sure and side != detector.sides[0]) or zoom[0, 0] >= 2:
+            break
+    return found
+
+
+def _fit(rgb: Rgb, side: int) -> tuple[Array, Rgb]:
+    """The picture with about `side` squared pixels, and a border that lets a tight crop be found."""
+    height, width = rgb.shape[:2]
+    border = side // 10 if max(height, width) < 1.4 * min(height, width) else 0
+    inner = side - border
+    zoom = scaling(min(inner / (height * width) ** 0.5, 2 * inner / max(height, width)))
+    small = warp(rgb, zoom, (max(32, round(width * zoom[0, 0])), max(32, round(height * zoom[0, 0]))))
+    zoom[:, 2] += border
+    return zoom, cv2.copyMakeBorder(small, *[border] * 4, cv2.BORDER_CONSTANT, value=_GREY)
+
+
+def _to_picture(found: Detection, zoom: Array) -> Detection:
+    corners = transform(cv2.invertAffineTransform(zoom), found.box.corners)
+    return found._replace(box=Box.around(corners))
+
+
+def _same_face(one: Box, other: Box) -> bool:
+    return one.contains(*other.centre) or other.contains(*one.centre)
+
+
+@cache
+def default_detector() -> Detector:
+    # On pictures this small OpenCV's threads cost more than they save, and take the browser's core.
+    cv2.setNumThreads(1)
+    try:
+        return SsdDetector()
+    except MissingModelError as error:
+        logging.getLogger("pcs").warning("Using dlib's HOG face detector in place of the SSD: %s", error)
+        return HogDetector()

@@ -1,0 +1,38 @@
+"""Where the eyes look, from where each iris sits between the corners of its eye."""
+
+import cv2
+import numpy as np
+
+from pcs.arrays import Grey, Points
+from pcs.vision.align import CHIP_EYE_DISTANCE, eye_centres
+from pcs.vision.landmarks import EYES
+
+# In eye distances: an iris is 12 mm wide and turns on a radius of 11 mm, with eyes 63 mm apart.
+IRIS_RADIUS, TURNING_RADIUS = 6 / 63, 11 / 63
+# Someone who turns their head but looks at the lens turns their eyes back by this share of the yaw.
+YAW_SHARE = 0.5
+_WINDOW = (41, 25)
+
+
+def iris_centres(chip: Grey, landmarks: Points) -> Points:
+    """The darkest iris-sized spot inside each eye's outline."""
+    centres = []
+    for eye, middle in zip(EYES, eye_centres(landmarks), strict=True):
+        corner = middle - (np.array(_WINDOW) - 1) / 2
+        patch = cv2.getRectSubPix(chip, _WINDOW, middle.tolist(), patchType=cv2.CV_32F)
+        outline = np.round((landmarks[eye] - corner) * 16).astype(np.int32)
+        inside = cv2.fillPoly(np.zeros(patch.shape, np.uint8), [outline], 255, cv2.LINE_AA, 4) / np.float32(
+            255
+        )
+        # Lashes and lids are left out: outside the outline counts as the white of the eye.
+        white = np.percentile(patch[inside > 0], 80) if inside.any() else 0
+        darkness = cv2.GaussianBlur((white - patch) * inside, (0, 0), 0.5 * IRIS_RADIUS * CHIP_EYE_DISTANCE)
+        peak = cv2.moments(np.maximum(darkness - 0.7 * darkness.max(), 0))
+        centres.append(corner + np.array([peak["m10"], peak["m01"]]) / peak["m00"] if peak["m00"] else middle)
+    return np.array(centres)
+
+
+def gaze_angle(irises: Points, landmarks: Points, yaw: float) -> float:
+    """Degrees from the lens, sideways; positive towards image left, like yaw."""
+    offset = (eye_centres(landmarks) - irises)[:, 0].mean() / CHIP_EYE_DISTANCE
+    return float(np.degrees(np.arcsin(np.clip(offset / TURNING_RADIUS, -1, 1))) + YAW_SHARE * yaw)

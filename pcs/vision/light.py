@@ -1,0 +1,89 @@
+"""Light and colour on the face, read from patches of the chip. None of it judges how dark the skin is."""
+
+import cv2
+import numpy as np
+
+from pcs.arrays import Array, Grey, Points, Rgb
+from pcs.geometry import Box
+from pcs.vision.landmarks import EYES
+
+GAMMA = 2.2
+PATCH_HALF = 7
+CLIPPED = 245
+
+
+def skin_spots(landmarks: Points) -> Array:
+    """Pairs x sides x (x, y): bare skin on both sides of the face, above any beard and below any fringe."""
+
+    def between(*pairs: tuple[int, int, float]) -> Array:
+        return sum((weight * landmarks[[left, right]] for left, right, weight in pairs), np.zeros((2, 2)))
+
+    return np.array(
+        [
+            between((41, 46, 0.5), (48, 54, 0.35), (2, 14, 0.15)),
+            between((36, 45, 0.35), (31, 35, 0.3), (2, 14, 0.35)),
+            between((40, 47, 0.55), (31, 35, 0.45)),
+        ]
+    )
+
+
+def spot_box(spot: Array) -> Box:
+    return Box(*(spot - PATCH_HALF), *(spot + PATCH_HALF))
+
+
+def colours_at(chip: Array, spots: Array) -> Array:
+    """The median colour round each spot, in the shape of `spots`."""
+    side = 2 * PATCH_HALF + 1
+    patches = np.array(
+        [cv2.getRectSubPix(chip, (side, side), spot) for spot in spots.reshape(-1, 2).tolist()]
+    )
+    return np.median(patches.reshape(*spots.shape[:-1], side * side, -1), axis=-2)
+
+
+def stops(brighter: Array | float, darker: Array | float) -> Array:
+    """The difference in light between two pixel values, in doublings."""
+    return GAMMA * np.log2((np.asarray(brighter) + 4) / (np.asarray(darker) + 4))
+
+
+def unevenness(chip: Grey, landmarks: Points) -> float:
+    """Stops between the sides of the face, or between the bridge of the nose and the cheeks."""
+    pairs = colours_at(chip, skin_spots(landmarks))[..., 0]
+    sideways = abs(stops(pairs[:, 0], pairs[:, 1]).mean())
+    bridge = colours_at(chip, landmarks[[27, 28]]).max()
+    # The bridge faces the lamp, so it is usually a little brighter, and varies more.
+    downwards = abs(stops(bridge, pairs.mean()) - 0.25) / 2
+    return float(max(sideways, downwards))
+
+
+def eye_mask(landmarks: Points, shape: tuple[int, ...]) -> Array:
+    outlines = [np.round(landmarks[eye]).astype(np.int32) for eye in EYES]
+    return cv2.fillPoly(np.zeros(shape[:2], np.uint8), outlines, 1).view(bool)
+
+
+def face_mask(landmarks: Points, shape: tuple[int, ...]) -> Array:
+    outline = cv2.convexHull(np.round(landmarks[np.r_[17:27, 48:60]]).astype(np.int32))
+    return cv2.fillConvexPoly(np.zeros(shape[:2], np.uint8), outline, 1).view(bool)
+
+
+def white_level(chip: Grey, landmarks: Points) -> float:
+    """How bright the whites of the eyes are: they are alike in everyone, so they show the exposure."""
+    whites = chip[eye_mask(landmarks, chip.shape)]
+    return float(np.percentile(whites, 95)) if whites.size else 0.0
+
+
+def clipped(chip: Rgb, landmarks: Points) -> Array:
+    """Where the middle of the face is burnt out. Red saturates first, so green decides."""
+    return (chip[..., 1] >= CLIPPED - 15) & (chip[..., 0] >= CLIPPED) & face_mask(landmarks, chip.shape)
+
+
+def skin_tint(chip: Rgb, landmarks: Points) -> Array:
+    """ln(red / green) and ln(green / blue) of the cheeks, which brightness does not change."""
+    logs = np.log(colours_at(chip, skin_spots(landmarks)).reshape(-1, 3).mean(axis=0) + 1)
+    return logs[:2] - logs[1:]
+
+
+def pupil_redness(chip: Rgb, irises: Points) -> float:
+    """How far red exceeds twice the other colours in the redder pupil, 0 to 1. Brown eyes stay near 0."""
+    pupils = np.array([cv2.getRectSubPix(chip, (7, 7), iris) for iris in irises.tolist()], float)
+    excess = (pupils[..., 0] - 2 * pupils[..., 1:].max(axis=-1)).reshape(2, -1)
+    return float(max(0, np.percentile(excess, 80, axis=1).max() / 255))

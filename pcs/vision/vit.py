@@ -1,0 +1,93 @@
+"""The vision transformer: one trunk, read by a head for each question, run through ONNX Runtime."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import cv2
+import numpy as np
+
+from pcs.arrays import Array
+from pcs.assets import find_model
+from pcs.metrics import sigmoid, softmax
+from pcs.vision.align import to_grey
+
+INPUT_SIDE = 112
+PATCH_SIDE = 16
+GRID = INPUT_SIDE // PATCH_SIDE
+
+EXPRESSIONS = ("neutral", "happiness", "surprise", "sadness", "anger", "disgust", "fear")
+# Yes-or-no heads. Left and right are as seen in the picture.
+FLAGS = (
+    "left_eye_open",
+    "right_eye_open",
+    "mouth_open",
+    "glasses",
+    "hat",
+    "eyes_covered",
+    "nose_covered",
+    "mouth_covered",
+    "dark_lenses",
+    "glare",
+)
+ANGLES = ("yaw", "pitch", "roll")  # of the head within the chip
+OUTPUTS = EXPRESSIONS + FLAGS + ANGLES
+DEGREES_PER_UNIT = 10
+
+_SWAPPED = {"left_eye_open": "right_eye_open", "right_eye_open": "left_eye_open"}
+_MIRROR_ORDER = [OUTPUTS.index(_SWAPPED.get(name, name)) for name in OUTPUTS]
+_MIRROR_SIGN = np.array([-1 if name in ("yaw", "roll") else 1 for name in OUTPUTS], np.float32)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What the ViT makes of one face."""
+
+    logits: Array  # in the order of OUTPUTS, averaged over the face and its mirror image
+    embedding: Array  # the class token that the heads read
+    attention: Array  # layers x heads x tokens x tokens, of the unmirrored face; token 0 is the class token
+
+    @property
+    def expressions(self) -> dict[str, float]:
+        return dict(zip(EXPRESSIONS, softmax(self.logits[: len(EXPRESSIONS)]).tolist(), strict=True))
+
+    def logit(self, name: str) -> float:
+        return float(self.logits[OUTPUTS.index(name)])
+
+    def probability(self, flag: str) -> float:
+        return float(sigmoid(self.logit(flag)))
+
+    def angle(self, name: str) -> float:
+        return self.logit(name) * DEGREES_PER_UNIT
+
+
+def preprocess(chip: Array) -> Array:
+    """A chip as the network's input, in training and in use: grey, 112 pixels, light evened out."""
+    small = cv2.resize(to_grey(chip), (INPUT_SIDE, INPUT_SIDE), interpolation=cv2.INTER_AREA)
+    # Measured on the face alone, so that the wall behind it changes nothing.
+    mean, deviation = (float(each[0, 0]) for each in cv2.meanStdDev(small[32:100, 28:84]))
+    return np.clip((small.astype(np.float32) - mean) / (1.5 * max(deviation, 2)), -2.5, 2.5)
+
+
+def mirror_outputs(outputs: Array) -> Array:
+    """The outputs, or the targets, that belong to the mirror image."""
+    return outputs[..., _MIRROR_ORDER] * _MIRROR_SIGN
+
+
+def read(pixels: Array) -> Reading:
+    """Run preprocessed `pixels` and their mirror image, so that mirroring cannot change the answer."""
+    pair = np.stack([pixels, pixels[:, ::-1]])[:, None].astype(np.float32, copy=False)
+    logits, embeddings, attention = session().run(None, {"pixels": pair})
+    return Reading((logits[0] + mirror_outputs(logits[1])) / 2, embeddings.mean(axis=0), attention)
+
+
+@cache
+def session() -> Any:
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.log_severity_level = 3
+    model = find_model("vit.onnx").read_bytes()
+    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])

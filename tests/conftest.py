@@ -1,0 +1,26 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+pytest_plugins = [
+    f"tests.support.{path.stem}" for path in (Path(__file__).parent / "support").glob("[!_]*.py")
+]
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _isolated(tmp_path_factory):
+    """No test reaches the network or the user's own PCS_HOME; models that they downloaded are used."""
+    from pcs.paths import home
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv(
+            "PCS_MODELS", str(Path(os.environ.get("PCS_MODELS") or home() / "cache/models").absolute())
+        )
+        patch.setenv("PCS_HOME", str(tmp_path_factory.mktemp("home")))
+        patch.setenv("PCS_OFFLINE", "1")
+        yield
