@@ -37,7 +37,7 @@ class SsdDetector:
     threshold = 0.5
     sides: tuple[int, ...] = (150, 300, 900)
     smallest_face = 12
-    _MIN_SIDE = 130  # below this its last layer is empty
+    _MIN_SIDE = 136  # below this its last layer is empty
 
     def __init__(self) -> None:
         weights = find_model("res10_300x300_ssd_iter_140000.caffemodel")
