@@ -63,7 +63,9 @@ def _decode(file: IO[bytes]) -> Rgb:
     if size == 0:
         raise UnreadableError("It is empty.")
     if size > MAX_BYTES:
-        raise UnreadableError(f"It has {size / 10**6:,.0f} MB, and a picture may have {MAX_BYTES // 10**6} MB.")
+        raise UnreadableError(
+            f"It has {size / 10**6:,.0f} MB, and a picture may have {MAX_BYTES // 10**6} MB."
+        )
     with _open(file) as picture:
         width, height = picture.size
         if width * height > MAX_PIXELS or max(width, height) > MAX_SIDE:

@@ -107,7 +107,10 @@ def _posed(face: Rgb, yaw: float = 0, roll: float = 0) -> Rgb:
     x, y = np.meshgrid(*((steps - centre) / EYE_DISTANCE for centre in EYE_MIDPOINT))
     neck = 1.7
     angle = np.radians(roll) * np.clip((5 - y) / 3.2, 0, 1)
-    x, y = x * np.cos(angle) + (y - neck) * np.sin(angle), neck - x * np.sin(angle) + (y - neck) * np.cos(angle)
+    x, y = (
+        x * np.cos(angle) + (y - neck) * np.sin(angle),
+        neck - x * np.sin(angle) + (y - neck) * np.cos(angle),
+    )
     source_x = x
     for _ in range(12):
         source_x = (source_x + x + np.sin(np.radians(yaw)) * _depth(source_x, y)) / 2

@@ -7,10 +7,9 @@ from typing import Any, Self
 
 from pcs.arrays import Rgb
 from pcs.errors import PcsError
-from pcs.gates.check import check
+from pcs.gates.check import as_rgb, check
 from pcs.gates.profile import Profile
 from pcs.gates.report import Report
-from pcs.images import read_picture
 from pcs.photo.clean import median_filter
 from pcs.photo.crop import Crop, Nudge, cut_out, plan_crop
 from pcs.photo.digital import byte_limits, digital_jpeg
@@ -141,7 +140,8 @@ def make_photo(
     profile = profile_for(document, profile)
     scene = _scene(source)
     head = _head(scene)
-    filtered = profile.median_filter if filtered is None else filtered
+    if filtered is None:
+        filtered = profile.median_filter and document.retouching
     return Photo(scene.rgb, document, check(scene, profile), head, nudge or Nudge(), filtered, dpi)
 
 
@@ -167,9 +167,7 @@ def check_export(source: Source, document: str | PathLike[str] | Document) -> li
 
 
 def _scene(source: Source) -> Scene:
-    if isinstance(source, Scene):
-        return source
-    return Scene(read_picture(source) if isinstance(source, str | PathLike | bytes) else source)
+    return source if isinstance(source, Scene) else Scene(as_rgb(source))
 
 
 def _head(scene: Scene) -> Head:

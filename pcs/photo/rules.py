@@ -3,7 +3,8 @@
 import math
 from os import PathLike
 
-from pcs.gates.profile import Profile, load_profile
+from pcs.gates.gate import Limits
+from pcs.gates.profile import GateSettings, Profile, load_profile
 from pcs.photo.crop import Crop
 from pcs.photo.documents import Document, load_document
 from pcs.photo.notes import Note, note
@@ -20,13 +21,12 @@ MOST_ENLARGEMENT = 2
 def profile_for(
     document: str | PathLike[str] | Document, profile: str | PathLike[str] | Profile = "passport"
 ) -> Profile:
-    """The profile with the document's rules on glasses and on pixels between the eyes."""
+    """The profile with the document's rules on glasses and on pixels between the eyes. Its stricter ones stay."""
     document, profile = load_document(document), load_profile(profile)
-    limits: dict[str, tuple[float | None, float | None]] = {
-        "resolution": (document.min_eye_distance_px, None)
-    }
+    resolution, glasses = (profile.gates.get(key, GateSettings()) for key in ("resolution", "glasses"))
+    limits: dict[str, Limits] = {"resolution": (max(document.min_eye_distance_px, resolution.min or 0), None)}
     if not document.glasses:
-        limits["glasses"] = (None, 0.5)
+        limits["glasses"] = (None, min(0.5, glasses.max or 0.5))
     return profile.with_limits(limits)
 
 

@@ -28,7 +28,15 @@ GROUPS = {
     "person-5": "001 011 013 014 016 019 032 086 113 124",
     "person-6": "004 005 017 022 041 067 092 101 103 119 121 143",
 }
-JUMPERS = [(44, 72, 104), (52, 92, 84), (70, 76, 92), (112, 48, 62), (48, 60, 88), (84, 70, 108), (66, 84, 70)]
+JUMPERS = [
+    (44, 72, 104),
+    (52, 92, 84),
+    (70, 76, 92),
+    (112, 48, 62),
+    (48, 60, 88),
+    (84, 70, 108),
+    (66, 84, 70),
+]
 LONDON_SIDE = 1350  # the marked points refer to the set's original size
 GRID = np.dstack(np.meshgrid(np.arange(SIDE), np.arange(SIDE))).astype(np.float32)
 _X, _Y = np.moveaxis((GRID - EYE_MIDPOINT) / EYE_DISTANCE, 2, 0)
@@ -77,7 +85,9 @@ def _hair_outline(picture: Rgb) -> Points:
 def _warp_field(points: Points, mean_shape: Points) -> Array:
     """For each pixel of the mean shape, where to look in one portrait (a thin-plate spline)."""
     rim = np.array([(x, y) for x in (0, SIDE / 2, SIDE) for y in (0, SIDE)])
-    spline = RBFInterpolator(np.vstack([mean_shape, rim]), np.vstack([points - mean_shape, 0 * rim]), smoothing=30)
+    spline = RBFInterpolator(
+        np.vstack([mean_shape, rim]), np.vstack([points - mean_shape, 0 * rim]), smoothing=30
+    )
     coarse = cv2.resize(GRID, None, fx=0.2, fy=0.2)
     shift = spline(coarse.reshape(-1, 2)).reshape(coarse.shape).astype(np.float32)
     return GRID + cv2.resize(shift, (SIDE, SIDE), interpolation=cv2.INTER_CUBIC)
@@ -106,7 +116,9 @@ def average(paths: list[Path]) -> Rgb:
     stack = np.array(list(map(_remap, pictures, fields)), np.float32)
     mean = stack.mean(axis=0)
     # Averaging cancels the grain of skin and hair; sharpening the mean brings back its strength.
-    mean += 1.1 * (mean - cv2.GaussianBlur(mean, (0, 0), 1.3)) + 0.25 * (mean - cv2.GaussianBlur(mean, (0, 0), 5))
+    mean += 1.1 * (mean - cv2.GaussianBlur(mean, (0, 0), 1.3)) + 0.25 * (
+        mean - cv2.GaussianBlur(mean, (0, 0), 5)
+    )
     return _to_bytes(mean)
 
 
@@ -124,13 +136,17 @@ def dressed(face: Rgb, colour: tuple[int, int, int]) -> Rgb:
     cv2.fillPoly(body, [(EYE_MIDPOINT + (points[JAW] - EYE_MIDPOINT) * 1.015).round().astype(np.int32)], 1)
     body = np.clip(cv2.GaussianBlur(body, (0, 0), 9) * 9 - 3.5, 0, 1)
     inner = np.hypot(_X / 0.8, (_Y - 0.6) / 1.6)[..., None] < 1
-    rim = BACKDROP + (np.clip((away - 14) / 22, 0, 1) * body)[..., None] * np.minimum(face - np.float32(BACKDROP), 0)
+    rim = BACKDROP + (np.clip((away - 14) / 22, 0, 1) * body)[..., None] * np.minimum(
+        face - np.float32(BACKDROP), 0
+    )
     picture = np.where(inner, face, rim)
 
     out = np.maximum(x - neck, 0)
     shoulder = y - (0.3 * out + 0.22 * (1 - np.exp(-3 * out)) + 0.75 * (out / 2.05) ** 8)
     collar = (np.hypot(x / neck, np.maximum(y, 0) / 0.62) - 1) * 0.7
-    picture *= 1 - 0.22 * (np.exp(np.minimum(collar, 0) / 0.05) * np.clip(y * 8, 0, 1) * (x < neck))[..., None]
+    picture *= (
+        1 - 0.22 * (np.exp(np.minimum(collar, 0) / 0.05) * np.clip(y * 8, 0, 1) * (x < neck))[..., None]
+    )
     random = np.random.default_rng(0)
     folds = cv2.resize(random.normal(0, 0.025, (5, 16)), (SIDE, SIDE), interpolation=cv2.INTER_CUBIC)
     knit = cv2.GaussianBlur(random.normal(0, 0.06, (SIDE, SIDE)), (0, 0), 0.8)
@@ -153,7 +169,9 @@ def shut_eye(picture: Rgb, eye: Points) -> Rgb:
     seam = corners + 0.24 * (1 - np.minimum(u * u, 1.4))
     skin = picture[np.hypot(u, v - 1.1) < 0.35].mean(axis=0) * (0.97, 0.93, 0.93)
     dome = 1 - 0.2 * u * u - 0.32 * (v + 0.1) ** 2 - 0.25 * np.exp(-(((v - seam) / 0.13) ** 2))
-    cover = np.clip((1 - np.hypot(u / 1.28, (v + 0.16) / 0.86)) * 2.8, 0, 1) * np.clip((seam + 0.2 - v) * 9, 0, 1)
+    cover = np.clip((1 - np.hypot(u / 1.28, (v + 0.16) / 0.86)) * 2.8, 0, 1) * np.clip(
+        (seam + 0.2 - v) * 9, 0, 1
+    )
     random = np.random.default_rng(0)
     lid = skin * dome[..., None] + random.normal(0, 1.5, (SIDE, SIDE, 1))
     drawn = picture + cover[..., None] * (lid - picture)

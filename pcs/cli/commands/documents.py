@@ -50,7 +50,7 @@ def _print_in_full(document: "Document") -> None:
         ("Between the eyes", f"at least {document.min_eye_distance_px} px"),
         ("Background", document.background.replace("-not-", ", not ")),
         ("Glasses", "allowed" if document.glasses else "not allowed"),
-        ("Retouching", "allowed" if document.retouching else "not allowed"),
+        ("Retouching", "no ban known" if document.retouching else "not allowed"),
         ("Digital file", ", ".join(f"{name} {value}" for name, value in digital.items())),
         *(("Note", notice.text) for notice in document_notices(document)),
         ("Size and head", VERIFIED[document.verified]),
