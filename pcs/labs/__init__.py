@@ -1,0 +1,1 @@
+"""Experiments from the research around the system. The pipeline never imports them."""

@@ -1,0 +1,1 @@
+"""The labs' pages, and the pieces that they share."""

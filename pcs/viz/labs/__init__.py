@@ -1,0 +1,1 @@
+"""The labs' results as pictures and figures."""
