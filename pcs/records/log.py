@@ -1,0 +1,162 @@
+"""The station's log: one folder per visitor, so that kernels never share a file and erasing is whole.
+
+log = StationLog(profile, keep_frames=visitor_agreed)   # when a visitor starts
+log.start_attempt()                                     # whenever aiming starts, also for a retake
+log.frame(report, rgb)                                  # each judged frame
+log.end_attempt("captured")
+log.forget()                                            # the visitor asks for deletion
+"""
+
+import logging
+import os
+import secrets
+import shutil
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from pcs.arrays import Rgb
+from pcs.errors import PcsError
+from pcs.gates.profile import Profile
+from pcs.gates.report import Report
+from pcs.images import encode_jpeg
+from pcs.paths import home
+from pcs.records.format import SUFFIX, Record, encode, frame_record, header
+from pcs.settings import Settings, load_settings
+
+RECORDS = f"records{SUFFIX}"
+PICTURE_EVERY_SECONDS = 0.25
+# Of the size limit: the most that one visitor's entries take, and so the room kept free for the next.
+VISIT_SHARE = 0.1
+
+# The gates fired the shutter; the visitor did; they gave a picture instead; they left with none.
+Outcome = Literal["captured", "manual", "uploaded", "gave_up"]
+
+
+def log_folder() -> Path:
+    return home() / "logs"
+
+
+class StationLog:
+    """One visitor's attempts. A full disk loses entries, and never stops the station."""
+
+    def __init__(
+        self, profile: Profile, keep_frames: bool = False, settings: Settings | None = None, visit: str = ""
+    ) -> None:
+        """`keep_frames` is the visitor's consent; it counts only if the settings have `record_frames`.
+
+        `visit` is an id of letters and digits, such as that of the order to come, for `forget(visit)`.
+        """
+        self.settings = settings or load_settings()
+        self.visit = visit or secrets.token_hex(6)
+        self.keep_frames = keep_frames and self.settings.record_frames
+        self.folder = _visit_folder(self.visit)
+        self._profile = profile
+        self._room = self.settings.log_limit_mb * 1e6 * VISIT_SHARE
+        self._written = self._attempts = self._frames = 0
+        self._aiming = self._forgotten = self._warned = False
+        self._pictured_at = -PICTURE_EVERY_SECONDS
+
+    def start_attempt(self) -> None:
+        """Does nothing while an attempt is under way."""
+        if self._aiming or self._forgotten:
+            return
+        self._aiming, self._attempts = True, self._attempts + 1
+        if not self.folder.exists():
+            prune(self.settings)
+            with suppress(OSError):  # the write below tells of it
+                self.folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+                self.folder.mkdir(mode=0o700)
+            self._append(header("station", self._profile, visit=self.visit))
+        self._append({"kind": "start", **self._now()})
+
+    def frame(self, report: Report, rgb: Rgb | None = None) -> None:
+        """Does nothing outside an attempt."""
+        if not self._aiming or self._written > 0.9 * self._room:
+            return
+        record = frame_record(report.measurements, report.verdict, **self._now(), frame=self._frames)
+        due = time.monotonic() - self._pictured_at >= PICTURE_EVERY_SECONDS
+        if self.keep_frames and rgb is not None and due and self._written < 0.5 * self._room:
+            self._pictured_at, record["file"] = time.monotonic(), f"{self._frames:06}.jpg"
+            self._write(record["file"], encode_jpeg(rgb, 85))
+        self._append(record)
+        self._frames += 1
+
+    def end_attempt(self, outcome: Outcome) -> None:
+        """Does nothing outside an attempt, so "gave_up" can be said at the end of every visit."""
+        if self._aiming:
+            self._append({"kind": "end", **self._now(), "outcome": outcome})
+        self._aiming = False
+
+    def forget(self) -> None:
+        """Erase this visitor's entries, and write no more."""
+        self._aiming, self._forgotten = False, True
+        forget(self.visit)
+
+    def _now(self) -> Record:
+        return {"visit": self.visit, "attempt": self._attempts, "time": round(time.time(), 3)}
+
+    def _append(self, record: Record) -> None:
+        self._write(RECORDS, encode(record))
+
+    def _write(self, name: str, content: bytes) -> None:
+        # Opened each time, so that another process can erase the folder on any system.
+        try:
+            with (self.folder / name).open("ab") as file:
+                self._written += file.write(content)
+        except OSError as error:
+            if not self._warned:
+                logging.getLogger("pcs").warning("The station's log is not being written: %s", error)
+            self._warned = True
+
+
+def forget(visit: str) -> None:
+    """Erase a visitor's entries and frames, if there are any."""
+    with suppress(FileNotFoundError):
+        shutil.rmtree(_visit_folder(visit))
+
+
+class _Visit(NamedTuple):
+    written_at: float
+    folder: Path
+    size: int
+    picture_size: int
+
+
+def prune(settings: Settings, now: float | None = None) -> None:
+    """Erase the visits that are past the retention time, then the oldest pictures and visits over the size limit."""
+    due = (time.time() if now is None else now) - settings.retention_hours * 3600
+    visits = sorted(filter(None, map(_survey, log_folder().glob("visit-*"))))
+    kept = [visit for visit in visits if visit.written_at > due]
+    erased = [visit for visit in visits if visit.written_at <= due]
+    excess = sum(visit.size for visit in kept) - settings.log_limit_mb * 1e6 * (1 - VISIT_SHARE)
+    for visit in kept:
+        if excess > 0 and visit.picture_size:
+            excess -= visit.picture_size
+            for picture in visit.folder.glob("*.jpg"):
+                with suppress(OSError):
+                    picture.unlink()
+    for visit in kept:
+        if excess > 0:
+            excess -= visit.size - visit.picture_size
+            erased.append(visit)
+    for visit in erased:
+        shutil.rmtree(visit.folder, ignore_errors=True)
+
+
+def _survey(folder: Path) -> _Visit | None:
+    try:
+        with os.scandir(folder) as entries:
+            files = {entry.name: entry.stat() for entry in entries}
+        written_at = (files.get(RECORDS) or folder.stat()).st_mtime
+    except OSError:  # erased just now, by another kernel
+        return None
+    pictures = sum(stat.st_size for name, stat in files.items() if name.endswith(".jpg"))
+    return _Visit(written_at, folder, sum(stat.st_size for stat in files.values()), pictures)
+
+
+def _visit_folder(visit: str) -> Path:
+    if not visit.isalnum():
+        raise PcsError(f"A visit's id has only letters and digits, not {visit!r}.")
+    return log_folder() / f"visit-{visit}"
