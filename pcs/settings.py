@@ -10,6 +10,7 @@ from pcs.paths import home
 from pcs.tomlfile import read_toml
 
 VERSION = 1
+MAX_COPIES = 100
 
 Price = Annotated[Decimal, Field(ge=0, le=10**9, decimal_places=3)]
 
@@ -44,22 +45,22 @@ class Settings(Section):
     version: int = VERSION
     name: str = Field("Photo booth", min_length=1, max_length=80)
     document: str = "icao"
-    paper: str = "4x6"
+    paper: Literal["4x6", "13x18", "a4", "letter"] = "4x6"
     profile: str = "passport"
     language: str = "en"
     currency: str = Field("EUR", min_length=1, max_length=8)
     prices: Prices = Prices()
-    max_copies: int = Field(5, ge=1, le=100)
-    retention_hours: float = Field(24, gt=0, le=24 * 3650)
+    max_copies: int = Field(5, ge=1, le=MAX_COPIES)
+    retention_hours: float = Field(24, gt=0, le=24 * 3650, strict=True)
     record_frames: bool = False
-    log_limit_mb: float = Field(200, gt=0)
+    log_limit_mb: float = Field(200, gt=0, strict=True)
     printer: PrinterSettings = PrinterSettings()
     mail: MailSettings | None = None
 
-    @field_validator("paper", "language")
+    @field_validator("paper", "language", mode="before")
     @classmethod
-    def _lower_case(cls, value: str) -> str:
-        return value.lower()
+    def _lower_case(cls, value: object) -> object:
+        return value.strip().lower() if isinstance(value, str) else value
 
     @model_validator(mode="before")
     @classmethod

@@ -32,10 +32,13 @@ class Bill(BaseModel, frozen=True):
         return sum((line.amount for line in self.lines), Decimal(0))
 
     def money(self, amount: Decimal, decimal_mark: str = ".") -> str:
-        """Such as "7.50 EUR". It never rounds: a price finer than the currency keeps its digits."""
+        return f"{self.number(amount).replace('.', decimal_mark)} {self.currency}"
+
+    def number(self, amount: Decimal) -> str:
+        """Such as "7.50". It never rounds: a price finer than the currency keeps its digits."""
         needed = -int(amount.normalize().as_tuple().exponent)
         decimals = max(needed, _DECIMALS.get(self.currency.upper(), 2))
-        return f"{amount:.{decimals}f}".replace(".", decimal_mark) + f" {self.currency}"
+        return f"{amount:.{decimals}f}"
 
 
 def make_bill(settings: Settings, copies: int, digital: bool) -> Bill:

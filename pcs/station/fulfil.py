@@ -11,7 +11,7 @@ from pathlib import Path
 from filelock import Timeout
 
 from pcs.errors import PcsError
-from pcs.settings import Settings
+from pcs.settings import MAX_COPIES, Settings
 from pcs.station.ipp import PrinterError
 from pcs.station.orders import Order, Printing, now
 from pcs.station.printer import Printer, Progress, find_printer, purge_jobs
@@ -65,6 +65,8 @@ def _print_once(store: Store, settings: Settings, order: Order) -> Progress:
 
 def reprint(store: Store, settings: Settings, order_id: str, copies: int | None = None) -> Order:
     """Print an order again. A job of its that still waits is withdrawn first."""
+    if copies is not None and not 1 <= copies <= MAX_COPIES:
+        raise PcsError(f"The number of copies must be from 1 to {MAX_COPIES}.")
     find_printer(settings.printer)
     with store.lock(order_id):
         order = store.load(order_id)
@@ -82,8 +84,11 @@ def reprint(store: Store, settings: Settings, order_id: str, copies: int | None 
     return follow_print(store, settings, order_id)
 
 
-def send_mail(store: Store, settings: Settings, order_id: str) -> None:
-    """Send a waiting mail, under a lock of its own so that a slow server holds nothing else up."""
+def send_mail(store: Store, settings: Settings, order_id: str) -> bool:
+    """Try a waiting mail, if it is time; false if that try failed.
+
+    It has a lock of its own, so that a slow server never keeps a visitor from deleting.
+    """
     from pcs.station import mail
 
     with suppress(Timeout, UnknownOrderError), store.lock(order_id, "mail", wait=False):
@@ -91,7 +96,7 @@ def send_mail(store: Store, settings: Settings, order_id: str) -> None:
             order = store.load(order_id)
             mailing = order.mailing
             if mailing.state != "waiting" or (mailing.tried and now() - mailing.tried < MAIL_RETRY):
-                return
+                return True
             photo = (store.folder(order_id) / PHOTO).read_bytes()
             # Saved first: a disk too full to note the sending must not send at every sweep.
             mailing.tried = now()
@@ -106,6 +111,8 @@ def send_mail(store: Store, settings: Settings, order_id: str) -> None:
             mailing.detail = str(error)
         with store.lock(order_id):
             store.save(store.load(order_id).model_copy(update={"mailing": mailing}))
+        return mailing.state != "waiting"
+    return True
 
 
 def erase(store: Store, order_id: str) -> bool:

@@ -44,9 +44,12 @@ def sweep(store: Store, settings: Settings) -> list[str]:
         with noting(f"Order {order.id}"):
             if detail := fulfil.follow_print(store, settings, order.id, wait=False).printing.detail:
                 problems.append(f"Order {order.id} waits. {detail}")
-    for order in filter(lambda order: order.mailing.state == "waiting", orders):
+    # One failed try ends a round's mailing, so that a silent server cannot hold up the next round for long.
+    mail_goes = True
+    unsent = [order for order in orders if order.mailing.state == "waiting"]
+    for order in sorted(unsent, key=lambda order: order.mailing.tried or order.created):
         with noting(f"Order {order.id}"):
-            fulfil.send_mail(store, settings, order.id)
+            mail_goes = mail_goes and fulfil.send_mail(store, settings, order.id)
             if detail := store.load(order.id).mailing.detail:
                 problems.append(f"Order {order.id}: {detail}")
     return problems

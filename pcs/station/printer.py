@@ -15,7 +15,7 @@ from pcs.station.orders import PrintState
 # PWG 5101.1 names. Without one, CUPS would use the queue's default paper.
 MEDIA = {
     "4x6": "na_index-4x6_4x6in",
-    "13x18": "om_photo-13x18_130x180mm",
+    "13x18": "na_5x7_5x7in",
     "a4": "iso_a4_210x297mm",
     "letter": "na_letter_8.5x11in",
 }

@@ -40,10 +40,14 @@ class Store:
     def __init__(self, root: Path | None = None) -> None:
         self.root = root or home() / "orders"
 
+    def prepare(self) -> Path:
+        """The root, made if need be, and closed to the machine's other accounts."""
+        self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return self.root
+
     def lock(self, order_id: str, purpose: str = "order", wait: bool = True) -> BaseFileLock:
         """Held by whoever changes an order. The system frees it when its holder is killed."""
-        self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
-        return FileLock(self.root / ".locks" / f"{_checked(order_id)}.{purpose}", blocking=wait)
+        return FileLock(self.prepare() / ".locks" / f"{_checked(order_id)}.{purpose}", blocking=wait)
 
     def folders(self) -> dict[str, Path]:
         found = (re.fullmatch(f"[^.].*_({_ID})", name) for name in self._names())

@@ -18,7 +18,7 @@ from tests.support.tools import free_port, require_program, unavailable, wait_un
 
 QUEUE = "booth"
 # Points. The printer cannot reach the outer 3 mm, which tempts a filter to shrink the page.
-PAPERS = {"A4": (595.28, 841.89), "Letter": (612, 792), "4x6": (288, 432), "130x180mm": (368.5, 510.24)}
+PAPERS = {"A4": (595.28, 841.89), "Letter": (612, 792), "4x6": (288, 432), "5x7": (360, 504)}
 MARGIN = 8.5
 
 BACKEND = """#!/bin/sh

@@ -3,9 +3,11 @@
 import io
 from functools import cache
 
+import pytest
 from PIL import Image
 
-from pcs.station.desk import OrderRequest
+from pcs.station.desk import Desk, OrderRequest
+from tests.support.server import write_settings
 
 
 @cache
@@ -32,3 +34,15 @@ def order_request(**changes):
         "sheet": plain_sheet(),
     }
     return OrderRequest(**{"consent": True, **usual, **changes})
+
+
+@pytest.fixture
+def make_desk(tmp_path, monkeypatch):
+    """`make_desk(**settings)`: a desk in a fresh PCS_HOME, whose settings commands and servers find too."""
+    monkeypatch.setenv("PCS_HOME", str(tmp_path / "home"))
+
+    def make(**settings):
+        write_settings(tmp_path / "home", settings)
+        return Desk()
+
+    return make

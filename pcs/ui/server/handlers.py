@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+from jupyter_server.auth.decorator import allow_unauthenticated
 from jupyter_server.base.handlers import JupyterHandler
 from tornado.web import HTTPError, authenticated
 from voila.handler import BaseVoilaHandler
@@ -29,6 +30,7 @@ class PageHandler(TornadoVoilaHandler):
 
 
 class LoginHandler(BaseVoilaHandler):
+    @allow_unauthenticated
     def get(self) -> None:
         self.set_status(403)
         self.finish(self.render_template("login.html"))

@@ -47,7 +47,8 @@ class PageKernelManager(AsyncMappingKernelManager):
         if model["connections"] or still_rendering:
             self._alone_since.pop(kernel_id, None)
             return
-        alone = time.monotonic() - self._alone_since.setdefault(kernel_id, time.monotonic())
+        now = time.monotonic()
+        alone = now - self._alone_since.setdefault(kernel_id, now)
         if alone >= (RECONNECT_SECONDS if had_page else FIRST_CONNECT_SECONDS):
             await self.end(kernel_id)
 

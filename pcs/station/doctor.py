@@ -1,0 +1,154 @@
+"""Is this booth ready for a day alone? Each check does the real thing, as far as it can."""
+
+import shutil
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from typing import Literal, NamedTuple
+
+from pcs.errors import PcsError
+from pcs.settings import Settings, load_settings, settings_path
+from pcs.station import mail
+from pcs.station.ipp import PrinterError
+from pcs.station.orders import new_id
+from pcs.station.printer import MEDIA, expects_printer, find_printer, purge_jobs
+from pcs.station.store import RESERVE_BYTES, Store
+
+LOW_DISK_BYTES = 1_000_000_000
+TEST_PRINT_SECONDS = 120
+
+Level = Literal["ok", "note", "problem"]
+Outcome = tuple[Level, str]
+
+
+class Finding(NamedTuple):
+    subject: str
+    level: Level
+    message: str
+
+
+def examine(print_test: bool = False) -> Iterator[Finding]:
+    try:
+        settings = load_settings()
+    except PcsError as error:
+        yield Finding("settings", "problem", str(error))
+        return
+    checks: dict[str, Callable[[Settings], Outcome]] = {
+        "settings": check_settings,
+        "models": check_models,
+        "printer": check_printer,
+        "mail": check_mail,
+        "disk": check_disk,
+        "orders": check_orders,
+    }
+    if print_test:
+        checks["test sheet"] = print_test_sheet
+    for subject, check in checks.items():
+        try:
+            yield Finding(subject, *check(settings))
+        except (PcsError, OSError) as error:
+            yield Finding(subject, "problem", str(error))
+
+
+def check_settings(settings: Settings) -> Outcome:
+    from pcs.gates.profile import load_profile
+    from pcs.photo.documents import load_document
+    from pcs.photo.sheet import copies_per_sheet
+
+    load_profile(settings.profile)
+    count = copies_per_sheet(load_document(settings.document).size_mm, settings.paper)
+    source = settings_path() if settings_path().exists() else f"Defaults (there is no {settings_path()})"
+    return "ok", (
+        f"{source}: {count} {settings.document} photos on {settings.paper}, "
+        f"kept for {settings.retention_hours:g} hours."
+    )
+
+
+def check_models(settings: Settings) -> Outcome:
+    from pcs import check
+    from pcs.samples import sample
+
+    report = check(sample("neutral"))
+    if reasons := [
+        f"{key}: {gate.reason}" for key, gate in report.gates.items() if gate.status == "unassessed"
+    ]:
+        return "problem", f"A sample face could not be judged. {'; '.join(reasons)}"
+    if report.detector != "ssd":
+        return "note", "They work, but OpenCV's SSD is missing, so dlib's HOG detector finds the faces."
+    return "ok", f"All {len(report.gates)} gates measured a sample face."
+
+
+def check_printer(settings: Settings) -> Outcome:
+    try:
+        printer = find_printer(settings.printer)
+    except PrinterError as error:
+        if expects_printer(settings.printer):
+            raise
+        return "note", f"{error} Visitors download their sheet."
+    where = f"Queue {printer.queue} at {printer.server}"
+    if trouble := printer.trouble():
+        return "problem", f"{where}: {trouble[1]}"
+    if not printer.accepts_jobs():
+        return "problem", f"{where} refuses jobs. Open it with: cupsaccept {printer.queue}"
+    size = MEDIA[settings.paper].rpartition("_")[2]
+    if not any(name.endswith(f"_{size}") for name in printer.media()):
+        return "note", f"{where} does not list {settings.paper} paper. Measure a test sheet (--print)."
+    if not expects_printer(settings.printer):
+        return "note", f"{where} is ready. Set printer.queue, so that orders wait when CUPS is down."
+    return "ok", f"{where} is ready."
+
+
+def check_mail(settings: Settings) -> Outcome:
+    if settings.mail is None:
+        return "ok", "Off. Visitors download their digital copy."
+    with mail.connect(settings.mail):
+        return "ok", f"{settings.mail.host} answers over TLS" + (
+            " and accepts the password." if settings.mail.username else "."
+        )
+
+
+def check_disk(settings: Settings) -> Outcome:
+    root = Store().prepare()
+    with tempfile.TemporaryFile(dir=root) as file:
+        file.write(b"pcs")
+    free = shutil.disk_usage(root).free
+    level: Level = "problem" if free < 2 * RESERVE_BYTES else "note" if free < LOW_DISK_BYTES else "ok"
+    return level, f"{free / 1e9:.2f} GB free for {root}."
+
+
+def check_orders(settings: Settings) -> Outcome:
+    orders, problems = Store().read_all()
+    if problems:
+        return "problem", " ".join(problems)
+    if waiting := sum(order.completed is None for order in orders):
+        return "note", f"{waiting} of {len(orders)} waiting. See why with: pcs orders"
+    return "ok", f"{len(orders)} stored, none waiting."
+
+
+def calibration_sheet(settings: Settings) -> bytes:
+    """The booth's own sheet, with colour bars over a grey ramp that runs from black at the left."""
+    import numpy as np
+
+    from pcs.photo.documents import load_document
+    from pcs.photo.sheet import sheet_pdf
+
+    colours = [(255, 0, 0), (0, 160, 0), (0, 0, 255), (240, 200, 175), (165, 115, 80), (85, 55, 40)]
+    bars = np.repeat(colours, 80, axis=0)
+    ramp = np.linspace((0, 0, 0), (230, 230, 230), len(bars))
+    pattern = np.repeat([bars, ramp], 300, axis=0).astype(np.uint8)
+    return sheet_pdf(pattern, load_document(settings.document).size_mm, settings.paper)
+
+
+def print_test_sheet(settings: Settings) -> Outcome:
+    printer, name = find_printer(settings.printer), f"pcs-test-{new_id()}"
+    job = printer.submit_held(name, calibration_sheet(settings), settings.paper)
+    printer.release(job)
+    deadline = time.monotonic() + TEST_PRINT_SECONDS
+    while (progress := printer.progress(job, name))[0] in ("queued", "printing"):
+        if time.monotonic() > deadline:
+            return "note", f"Job {job} is still {progress[0]}."
+        time.sleep(0.2)
+    if progress[0] != "printed":
+        purge_jobs(printer.server, name)
+        return "problem", f"{progress[1]} (The test sheet is withdrawn.)"
+    return "ok", "Printed. Its ruler must measure 50 mm, and its grey ramp start black under the red bar."

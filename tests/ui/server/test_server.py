@@ -1,0 +1,146 @@
+import shutil
+import ssl
+import subprocess
+import sys
+from contextlib import closing
+from http.client import HTTPConnection, HTTPSConnection
+from urllib.parse import urlsplit
+
+import nbformat
+import psutil
+import pytest
+
+from pcs.paths import bundled
+from tests.support.server import running_server
+from tests.support.tools import wait_until
+
+WIDGET = """
+import os, anywidget, ipywidgets
+
+class Scales(anywidget.AnyWidget):
+    _esm = '''export default { render({ model, el }) {
+        el.innerHTML = "<button>Weigh</button>";
+        el.onclick = () => model.send({}, undefined, [new ArrayBuffer(20e6)]);
+        model.on("msg:custom", (size) => (el.textContent = `${size} bytes`));
+    } }'''
+
+scales = Scales()
+scales.on_msg(lambda _, __, buffers: scales.send(len(buffers[0])))
+ipywidgets.VBox([scales, ipywidgets.Label(f"Inspecting {os.environ.get('PCS_INSPECT_PATH')}")])
+"""
+
+
+@pytest.fixture(scope="module")
+def notebooks(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("notebooks")
+    shutil.copy(bundled("notebooks") / "home.ipynb", folder)
+    cells = [nbformat.v4.new_markdown_cell("$x^2$"), nbformat.v4.new_code_cell(WIDGET)]
+    about = {"pcs": {"title": "Scales", "summary": "Weighs a message."}}
+    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=about), folder / "station.ipynb")
+    (folder / "face.jpg").write_bytes(b"a face")
+    return folder
+
+
+@pytest.fixture(scope="module")
+def server(notebooks):
+    with running_server("--notebooks", notebooks, env={"PCS_INSPECT_PATH": "captures"}) as running:
+        yield running
+
+
+def get(server, path, headers=None, context=None):
+    port = urlsplit(server.url).port
+    options = {"context": context} if context else {}
+    with closing(
+        (HTTPSConnection if context else HTTPConnection)("127.0.0.1", port, **options)
+    ) as connection:
+        connection.request("GET", path, headers=headers or {})
+        response = connection.getresponse()
+        response.text = response.read().decode()
+        return response
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "/face.jpg",
+        "/voila/files/face.jpg",
+        "/voila/render/face.jpg",
+        "/voila/files/home.ipynb",
+        "/voila/api/contents/",
+        "/voila/tree",
+        "/voila/render/missing.ipynb",
+    ],
+)
+def test_no_file_is_given_out(server, path):
+    response = get(server, path)
+    assert response.status == 404 and "There is no such page" in response.text
+    assert "https://" not in response.text
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"Host": "other.example"},
+        {"Host": "localhost.other.example"},
+        {"Origin": "http://other.example"},
+        {"Origin": "http://127.0.0.1"},
+        {"Origin": "null"},
+        {"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "image"},
+    ],
+)
+def test_other_sites_are_refused(server, headers):
+    for path in ("/", "/voila/render/home.ipynb", "/api/kernels/a-b-c-d-e/channels"):
+        assert get(server, path, headers).status == 403
+    assert get(server, "/", {"Origin": server.url}).getheader("Location") == "/voila/render/home.ipynb"
+
+
+def test_a_port_in_use_is_named(server):
+    command = [sys.executable, "-m", "pcs", "serve", "--no-browser", "--port", str(urlsplit(server.url).port)]
+    result = subprocess.run(command, capture_output=True, text=True, timeout=120)
+    assert result.returncode == 2 and "is in use" in result.stderr
+
+
+def test_a_page_works_offline_recovers_and_leaks_no_kernel(server, open_page):
+    page = open_page(server.url)
+    page.click("text=Weighs a message.")
+    page.click("button:text('Weigh')")
+    page.wait_for_selector("text=20000000 bytes")
+    assert "Inspecting None" in page.inner_text("body") and page.title() == "Scales"
+
+    page.reload()
+    page.click("button:text('Weigh')")
+    page.wait_for_selector("text=20000000 bytes")
+    wait_until(lambda: len(server.kernels()) == 1, timeout=15)
+
+    server.kernels()[0].kill()
+    page.click("button:text('Weigh')")
+    page.wait_for_selector("text=20000000 bytes")
+    assert page.outside_requests == []
+    page.goto("about:blank")
+    wait_until(lambda: not server.kernels(), timeout=15)
+
+
+def test_beyond_loopback_there_is_a_lasting_token_and_https(notebooks, start_server, open_page, tmp_path):
+    arguments = "--notebooks", notebooks, "--host", "0.0.0.0", "--page", "station"
+    first = start_server(*arguments, home=tmp_path, preheat=True)
+    context = ssl.create_default_context(cafile=tmp_path / "server/certificate.pem")
+    for path in ("/", "/?token=wrong", "/voila/render/station.ipynb"):
+        assert get(first, path, context=context).getheader("Location").startswith("/login")
+    assert get(first, "/api/kernels/a-b-c-d-e", context=context).status == 403
+    assert get(first, "/api/kernels/a-b-c-d-e/channels", context=context).status == 403
+
+    page = open_page(first.url, ignore_https_errors=True)
+    [preheated] = wait_until(first.kernels)
+    page.fill("input[name=token]", first.token)
+    page.press("input[name=token]", "Enter")
+    page.click("button:text('Weigh')")
+    page.wait_for_selector("text=20000000 bytes")
+    assert "token" not in page.url and page.evaluate("isSecureContext") and preheated in first.kernels()
+
+    kernels = first.kernels()
+    first.process.kill()
+    page.wait_for_selector("text=Reconnecting")
+    second = start_server(*arguments, home=tmp_path, port=urlsplit(first.url).port)
+    page.wait_for_selector("button:text('Weigh')")
+    assert second.token == first.token
+    assert all(each.status() == psutil.STATUS_ZOMBIE for each in psutil.wait_procs(kernels, timeout=0.1)[1])
