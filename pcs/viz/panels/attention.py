@@ -1,0 +1,84 @@
+"""Attention by layer and head, of the class token or of one patch, and its rollout."""
+
+import numpy as np
+
+from pcs.vision import vit
+from pcs.vision.attention import rollout
+from pcs.vision.vit import GRID
+from pcs.viz import charts
+from pcs.viz.palette import BLUE, HEAT, INK, MUTED, NIGHT, SKY, WHITE, faded, ramp
+from pcs.viz.panels import patches
+from pcs.viz.slide import Area, Slide
+from pcs.viz.view import HEADS, LAYERS, Choices, View
+
+TITLE = "Vision transformer: where does it look?"
+TEXT = (
+    "In each of 12 layers, every patch asks the others for news, through three heads that each have their own taste.",
+    "Bright patches get the most attention: pick a small map, or click the face to see whom that patch listens to.",
+)
+STRONGEST = 4
+
+
+def draw(slide: Slide, view: View, choices: Choices) -> None:
+    slide.slider("layer", "Layer", choices.layer, 1, LAYERS, 1)
+    slide.slider("head", "Head", choices.head, 1, HEADS, 1)
+    slide.button("Class token", {"patch": None}, on=choices.patch is None)
+    attention, pixels = view.face.reading.attention, vit.preprocess(view.face.grey_chip)
+    # Token 0 is the class token, which gathers the answer.
+    rows = attention[:, :, 0 if choices.patch is None else choices.patch + 1]
+    maps = rows[..., 1:].reshape(LAYERS, HEADS, GRID, GRID)
+    chosen = maps[choices.layer - 1, choices.head - 1]
+
+    area = Area(40, 240, 600, 600)
+    asker = "The class token" if choices.patch is None else "The framed patch"
+    charts.heading(slide, area, f"{asker}, in layer {choices.layer}, head {choices.head}")
+    slide.image(area, patches.heat_map(pixels, chosen))
+    patches.seams(slide, area, faded(NIGHT, 0.6), 2)
+    _strongest(slide, area, chosen.ravel(), choices.patch)
+    slide.on_click(area, lambda patch: {"patch": None if patch == choices.patch else patch}, GRID, GRID)
+
+    sheet = Area(720, 272, 840, 210)
+    slide.text((680, 216), "Every layer (across) and head (down)", 27, bold=True)
+    mosaic = patches.heat_colours(maps).transpose(1, 2, 0, 3, 4).reshape(HEADS * GRID, LAYERS * GRID, 3)
+    slide.image(sheet, mosaic, smooth=False)
+    patches.seams(slide, sheet, WHITE, 5, LAYERS, HEADS)
+    for layer in range(1, LAYERS + 1):
+        _index(slide, sheet.at((layer - 0.5) / LAYERS, -0.09), layer, choices.layer)
+    for head in range(1, HEADS + 1):
+        _index(slide, sheet.at(-0.03, (head - 0.5) / HEADS), head, choices.head)
+    current = sheet.cell((choices.head - 1) * LAYERS + choices.layer - 1, LAYERS, HEADS)
+    slide.box(current, stroke=SKY, width=7, radius=4)
+    slide.on_click(
+        sheet, lambda at: {"layer": at % LAYERS + 1, "head": at // LAYERS + 1}, LAYERS, HEADS, True
+    )
+
+    area = Area(680, 550, 290, 290)
+    charts.heading(slide, area, "Rollout: all layers")
+    slide.image(area, patches.heat_map(pixels, rollout(attention)))
+    slide.text((1010, 526), "One head's attention", 27, bold=True)
+    slide.text((1010, 580), "softmax(query · keys / √64)", 36, BLUE, bold=True)
+    note = (
+        f"The shares add up to 100%: {charts.percent(chosen.sum())} go to patches and the rest to the "
+        "class token, an extra slot that gathers the answer."
+    )
+    slide.paragraph(Area(1010, 618, 560, 140), note, 26, MUTED)
+    slide.image(Area(1010, 780, 550, 24), ramp(np.linspace(0, 1, 64)[None], HEAT))
+    slide.text((1010, 827), "none", 24, MUTED)
+    slide.text((1560, 827), "the most in each map", 24, MUTED, "right")
+
+
+def _index(slide: Slide, at: tuple[float, float], number: int, current: int) -> None:
+    slide.text(at, str(number), 26, BLUE if number == current else MUTED, "center", number == current)
+
+
+def _strongest(slide: Slide, area: Area, weights: np.ndarray, asker: int | None) -> None:
+    top = np.argsort(-weights)[:STRONGEST]
+    centres = [area.cell(int(patch), GRID, GRID).at(0.5, 0.5) for patch in top]
+    if asker is not None:
+        own = area.cell(asker, GRID, GRID)
+        for patch, centre in zip(top, centres, strict=True):
+            slide.lines([own.at(0.5, 0.5), centre], faded(SKY, 0.9), 2 + 10 * weights[patch] / weights.max())
+        slide.box(own, stroke=SKY, width=8, radius=4)
+    for patch, (x, y) in zip(top, centres, strict=True):
+        slide.box(Area(x - 34, y - 18, 68, 36), faded(WHITE, 0.92), radius=18)
+        slide.text((x, y), charts.percent(weights[patch]), 26, INK, "center", bold=True)

@@ -1,0 +1,58 @@
+"""The mouth ratio: the gap between the lips over their width."""
+
+import numpy as np
+
+from pcs.vision.landmarks import MOUTH, mouth_ratio
+from pcs.viz import charts
+from pcs.viz.palette import BLUE, MUTED, ORANGE, RUST, SKY, STATUS
+from pcs.viz.panels import points as marks
+from pcs.viz.slide import Area, Slide
+from pcs.viz.view import Choices, View
+
+TITLE = "Landmarks: is the mouth closed?"
+TEXT = (
+    "Twenty of the 68 points trace the lips, and the gap between them is divided by the width of the mouth.",
+    "Dividing makes it fair: come closer and both lengths grow, but their ratio only grows if you open up.",
+)
+SCALE = (0, 0.5)
+USUAL_LIMIT = 0.08
+
+
+def draw(slide: Slide, view: View, choices: Choices) -> None:
+    rule = view.profile.rules()["mouth"]
+    by_ratio = rule.measure == "mouth_ratio"
+    own = rule.limits[1] if by_ratio and rule.limits else None
+    limit = (USUAL_LIMIT if own is None else own) if choices.limit is None else choices.limit
+    slide.slider("limit", "Limit", limit, 0.01, SCALE[1], 0.01)
+
+    face, area = view.face, Area(40, 195, 840, 520)
+    points = marks.show_crop(slide, area, view.crop((420, 260), 1.35, range(48, 68)), face)
+    marks.mesh(slide, points, 6, MOUTH.start)
+    slide.lines(points[[48, 54]], ORANGE, 6)
+    slide.lines(points[[[61, 67], [62, 66], [63, 65]]], SKY, 14)
+    marks.numbers(slide, points, [number for number in range(49, 68) if number != 54], 26)
+    for number in (48, 54):
+        marks.pin(slide, points[number], number, ORANGE)
+
+    [result] = view.results("mouth")
+    second = f"ViT: {charts.percent(face.reading.probability('mouth_open'))} sure that it is open"
+    slide.text(
+        (40, 748), f"The profile judges by {'this ratio' if by_ratio else 'the ViT instead'}.", 26, MUTED
+    )
+    slide.text((area.right, 748), second, 26, MUTED, "right")
+    charts.gate_verdict(slide, Area(40, 776, 840, 64), result, "The mouth is closed")
+
+    ratio = mouth_ratio(face.landmarks)
+    status = "pass" if ratio <= limit else "fail"
+    width = float(np.linalg.norm(face.landmarks[48] - face.landmarks[54]))
+    slide.text((930, 214), "The mouth ratio, in pixels", 27, bold=True)
+    charts.fraction(slide, (1035, 312), 210, ("mean gap", BLUE), ("dist(48, 54)", RUST))
+    slide.text((1175, 312), "=", 36, align="center")
+    charts.fraction(slide, (1270, 312), 120, (f"{ratio * width:.1f}", BLUE), (f"{width:.1f}", RUST))
+    slide.text((1365, 312), "=", 36, align="center")
+    slide.text((1400, 312), f"{ratio:.3f}", 58, STATUS[status][0], bold=True)
+    charts.gauge(slide, Area(950, 415, 590, 26), ratio, (0, limit), SCALE, status)
+    values = [each for _, each in view.history.ratios]
+    charts.rolling_plot(slide, Area(930, 510, 630, 246), values, (0, limit), SCALE)
+    words = f"{'Within' if status == 'pass' else 'Over'} the limit of {limit:g}"
+    charts.verdict(slide, Area(930, 776, 630, 64), status, words, 27)

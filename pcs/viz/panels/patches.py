@@ -1,0 +1,37 @@
+"""The ViT's input, and attention laid over it."""
+
+import cv2
+import numpy as np
+
+from pcs.arrays import Array, Grey, Rgb
+from pcs.vision.vit import GRID, INPUT_SIDE, PATCH_SIDE
+from pcs.viz.palette import HEAT, ramp
+from pcs.viz.slide import Area, Slide
+
+
+def as_grey(pixels: Array) -> Grey:
+    """The network's input as a picture."""
+    return np.clip(128 + 62 * pixels, 0, 255).astype(np.uint8)
+
+
+def covering(pixels: Array, patches: frozenset[int]) -> Array:
+    """`pixels` with these patches at the face's mean brightness."""
+    hidden = np.isin(np.arange(GRID**2), list(patches)).reshape(GRID, GRID)
+    return np.where(np.kron(hidden, np.ones((PATCH_SIDE, PATCH_SIDE))), 0, pixels)
+
+
+def heat_colours(weights: Array) -> Rgb:
+    """Maps (... x 7 x 7) as colours, each from nothing to its own largest weight."""
+    return ramp(weights / np.maximum(weights.max(axis=(-2, -1), keepdims=True), 1e-12), HEAT)
+
+
+def heat_map(pixels: Array, weights: Array) -> Rgb:
+    """One weight a patch, over the face."""
+    colours = cv2.resize(heat_colours(weights), (INPUT_SIDE, INPUT_SIDE), interpolation=cv2.INTER_NEAREST)
+    return cv2.addWeighted(colours, 0.66, np.dstack([as_grey(pixels)] * 3), 0.42, 0)
+
+
+def seams(slide: Slide, area: Area, colour: str, width: float, columns: int = GRID, rows: int = GRID) -> None:
+    upright = [[(column / columns, 0), (column / columns, 1)] for column in range(1, columns)]
+    level = [[(0, row / rows), (1, row / rows)] for row in range(1, rows)]
+    slide.lines(area.place(np.array(upright + level)), colour, width)
