@@ -59,7 +59,8 @@ class OrderRequest:
     paper: str = ""  # likewise
     notes: Mapping[str, Any] = field(default_factory=dict)  # JSON kept with it: the report, the edits made
     wording: Wording = field(default_factory=Wording)
-    id: str = field(default_factory=new_id)  # confirming one id twice makes one order
+    # Confirming one id twice makes one order. A station log with this id is erased with the order.
+    id: str = field(default_factory=new_id)
 
 
 @dataclass(frozen=True)

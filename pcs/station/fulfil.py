@@ -11,6 +11,7 @@ from pathlib import Path
 from filelock import Timeout
 
 from pcs.errors import PcsError
+from pcs.paths import home
 from pcs.settings import MAX_COPIES, Settings
 from pcs.station.ipp import PrinterError
 from pcs.station.orders import Order, Printing, now
@@ -116,7 +117,7 @@ def send_mail(store: Store, settings: Settings, order_id: str) -> bool:
 
 
 def erase(store: Store, order_id: str) -> bool:
-    """Erase an order and its print jobs. False if CUPS is away: a sweep then purges them later."""
+    """Erase an order, its log and its print jobs. False if CUPS is away: a sweep purges them later."""
     with store.lock(order_id):
         return finish_erasing(order_id, store.withdraw(order_id))
 
@@ -127,6 +128,10 @@ def finish_erasing(order_id: str, folder: Path) -> bool:
     for path in folder.iterdir():
         if path.is_file() and path.name not in (ORDER, _SPOOLS):
             path.unlink()
+    if (home() / "logs").exists():  # else the pipeline, which the log imports, need not load
+        from pcs.records.log import forget
+
+        forget(order_id)
     with suppress(PcsError):  # the order is damaged, or an earlier try got past this
         note.write_text("\n".join(read_order(folder).printing.spools), encoding="utf-8")
     (folder / ORDER).unlink(missing_ok=True)

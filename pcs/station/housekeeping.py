@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from pcs.errors import PcsError
+from pcs.paths import home
 from pcs.settings import Settings, load_settings
 from pcs.station import fulfil
 from pcs.station.orders import Order, now
@@ -40,6 +41,11 @@ def sweep(store: Store, settings: Settings) -> list[str]:
     for _, folder in store.leftovers("incoming"):
         shutil.rmtree(folder, ignore_errors=True)
     store.drop_unused_locks()
+    if (home() / "logs").exists():
+        from pcs.records.log import prune
+
+        with noting("The station's log"):
+            prune(settings)
     for order in filter(lambda order: not order.printing.finished, orders):
         with noting(f"Order {order.id}"):
             if detail := fulfil.follow_print(store, settings, order.id, wait=False).printing.detail:

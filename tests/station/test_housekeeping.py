@@ -2,6 +2,8 @@ from datetime import timedelta
 
 import pytest
 
+from pcs.gates.profile import load_profile
+from pcs.records.log import StationLog
 from pcs.station import housekeeping
 from pcs.station.orders import now
 from tests.support.orders import order_request
@@ -29,3 +31,15 @@ def test_a_damaged_order_is_reported_and_stops_nothing(make_desk):
     assert damaged in problem and list(desk.store.folders()) == [damaged]
     desk.delete(damaged)
     assert not any(desk.store.root.rglob("*.jpg"))
+
+
+def test_logs_go_with_their_order_or_when_they_are_due(make_desk):
+    desk, request = make_desk(), order_request()
+    ordered, left = (StationLog(load_profile("passport"), visit=visit) for visit in (request.id, ""))
+    ordered.start_attempt()
+    left.start_attempt()
+    desk.delete(desk.confirm(request).id)
+    housekeeping.sweep(desk.store, desk.settings)
+    assert not ordered.folder.exists() and left.folder.exists()
+    housekeeping.sweep(desk.store, make_desk(retention_hours=1e-9).settings)
+    assert not left.folder.exists()
