@@ -125,7 +125,7 @@ class _Visit(NamedTuple):
 
 
 def prune(settings: Settings, now: float | None = None) -> None:
-    """Erase the visits that are past the retention time, then the oldest pictures and visits over the size limit."""
+    """Erase the visits past the retention time. Over the size limit, the oldest pictures go, then visits."""
     due = (time.time() if now is None else now) - settings.retention_hours * 3600
     visits = sorted(filter(None, map(_survey, log_folder().glob("visit-*"))))
     kept = [visit for visit in visits if visit.written_at > due]

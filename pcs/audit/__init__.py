@@ -1,0 +1,1 @@
+"""Checking many frames, and asking why they failed."""

@@ -1,0 +1,150 @@
+"""Checking pictures, folders and clips: what `pcs check` does, for Python too."""
+
+import logging
+import os
+import sys
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import ExitStack, suppress
+from functools import partial
+from os import PathLike
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from pcs.audit.inputs import find_inputs
+from pcs.audit.measuring import content_hash, measure_elsewhere, measure_file, own_gates, pipeline_hash
+from pcs.audit.runfile import RunFile, automatic_path
+from pcs.audit.workers import Cluster, Pool, cores, in_order
+from pcs.clips import is_clip
+from pcs.errors import PcsError, UnreadableError
+from pcs.gates.profile import DEFAULT_PROFILE, Profile, load_profile
+from pcs.records.format import Record, decode, header
+from pcs.vision.detect import default_detector
+
+AnyPath: TypeAlias = str | PathLike[str]
+
+# Starting a worker takes as long as measuring about this many small pictures.
+PICTURES_PER_START = 40
+BYTES_PER_PICTURE = 400_000
+
+
+class Batch:
+    """Files to check. `records()` measures them and saves the run.
+
+    `jobs` defaults to every core that there is work for; `scheduler` is a Dask address. The run is saved
+    at `run`, or under PCS_HOME if that is True, or not at all if it is False.
+    """
+
+    def __init__(
+        self,
+        paths: AnyPath | Iterable[AnyPath],
+        profile: AnyPath | Profile = DEFAULT_PROFILE,
+        *,
+        jobs: int | None = None,
+        scheduler: str | None = None,
+        run: AnyPath | bool = True,
+        resume: bool = True,
+    ) -> None:
+        if jobs is not None and jobs < 1:
+            raise PcsError(f"The number of jobs must be 1 or more, not {jobs}.")
+        given = [os.fspath(path) for path in ([paths] if isinstance(paths, str | PathLike) else paths)]
+        self.profile = load_profile(profile)
+        self.files = find_inputs(given)
+        self.header = header(
+            "check",
+            self.profile,
+            detector=default_detector().name,
+            pipeline_hash=pipeline_hash(),
+            folder=str(Path.cwd()),
+            inputs=given[:100],
+        )
+        self.done = self.reused = 0  # files
+        self.saved: Path | None = None  # once the run is whole
+        self._given, self._jobs, self._scheduler, self._run = given, jobs, scheduler, run
+        # The code of a user's own gate may have changed unseen.
+        self._resume = resume and not own_gates()
+
+    def records(self, progress: bool = False) -> Generator[Record, None, None]:
+        """Each frame's record, in the order of the input. `progress` draws a bar, if there is a terminal."""
+        self.done = self.reused = 0
+        with ExitStack() as stack:
+            bar = stack.enter_context(self._bar()) if progress and sys.stderr.isatty() else None
+            workers = self._workers()
+            if workers:
+                stack.callback(workers.close)
+            run = self._open_run()
+            if run:
+                stack.callback(run.close)
+            for file, records in zip(self.files, self._measure(workers, run), strict=True):
+                where = {"file": file, **_modified(file)}
+                for found in records:
+                    record = {"kind": found["kind"]} | where | found | where
+                    if run:
+                        run.write(record)
+                    self.done += record.get("frame") is None
+                    if bar is not None:
+                        bar.set_postfix_str(f"frame {record['frame']}" if "frame" in record else "", False)
+                        bar.update(self.done - bar.n)
+                    if record["kind"] == "frame":
+                        yield record
+            if run and run.finish():
+                self.saved = run.path
+
+    def _bar(self) -> Any:
+        from tqdm import tqdm
+
+        return tqdm(total=len(self.files), unit="file", leave=False, delay=1, miniters=0)
+
+    def _measure(self, workers: Pool | Cluster | None, run: RunFile | None) -> Iterator[Iterable[Record]]:
+        paths = (Path(self.header["folder"], file) for file in self.files)
+        files = ((path, self._earlier(run, path)) for path in paths)
+        if workers is None:
+            return (_decoded(known) if known else measure_file(path, self.profile) for path, known in files)
+        pipeline = self.header["pipeline_hash"] if self._scheduler else None
+        task = partial(measure_elsewhere, profile=self.profile, extra=own_gates(), pipeline=pipeline)
+        return map(_decoded, in_order(workers, task, files))
+
+    def _earlier(self, run: RunFile | None, path: Path) -> list[bytes] | None:
+        with suppress(UnreadableError):
+            known = run.earlier(content_hash(path)) if run and run.resumes else None
+            if known and (len(known) > 1) == is_clip(path):
+                self.reused += 1
+                return known
+        return None
+
+    def _workers(self) -> Pool | Cluster | None:
+        if self._scheduler:
+            return Cluster(self._scheduler)
+        count = min(self._jobs or _worthwhile_jobs(self.files), len(self.files))
+        return Pool(count) if count > 1 else None
+
+    def _open_run(self) -> RunFile | None:
+        if not isinstance(self._run, bool):
+            return RunFile(Path(self._run), self.header, self._resume)
+        if self._run:
+            identity = self.header["profile_hash"] + self.header["pipeline_hash"]
+            inputs = [Path(path).resolve() for path in self._given]
+            try:
+                return RunFile(automatic_path(inputs, self.profile.name, identity), self.header, self._resume)
+            except (OSError, PcsError) as error:
+                logging.getLogger("pcs").warning("The run is not being saved: %s", error)
+        return None
+
+
+def _decoded(lines: list[bytes]) -> Iterator[Record]:
+    return filter(None, map(decode, lines))
+
+
+def _modified(file: str) -> Record:
+    with suppress(OSError):
+        if not is_clip(file):
+            return {"time": round(Path(file).stat().st_mtime, 3)}
+    return {}
+
+
+def _worthwhile_jobs(files: list[str]) -> int:
+    work = float(len(files))
+    for file in files[:1000]:
+        with suppress(OSError):
+            work += PICTURES_PER_START if is_clip(file) else Path(file).stat().st_size / BYTES_PER_PICTURE
+    worthwhile = min(int(work // PICTURES_PER_START), len(files))
+    return min(worthwhile, cores()) if worthwhile > 1 else 1

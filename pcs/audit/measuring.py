@@ -1,0 +1,83 @@
+"""One file to its records: the unit of work, in this process, in a pool or on a cluster."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path
+
+from pcs.assets import file_hash, model_hashes
+from pcs.clips import is_clip, read_clip
+from pcs.errors import MissingModelError, PcsError, UnreadableError
+from pcs.gates.gate import Gate
+from pcs.gates.measure import LiveMeasurer, measure
+from pcs.gates.profile import Profile
+from pcs.gates.registry import BUILT_IN, gates, register_gate
+from pcs.images import MAX_BYTES, read_picture
+from pcs.records.format import Record, digest, encode, frame_record
+from pcs.vision.detect import default_detector
+from pcs.vision.scene import Scene
+
+_PACKAGE = Path(__file__).parent.parent
+_MEASURING_CODE = ("vision/*.py", "gates/*.py", "clips.py", "geometry.py", "images.py", "metrics.py")
+
+
+def measure_file(path: Path, profile: Profile) -> Iterator[Record]:
+    """A picture's record, or a clip's frames and closing record. The last has the hash, or an error."""
+    try:
+        sha256 = content_hash(path)
+        if is_clip(path):
+            live = LiveMeasurer()
+            for frame in read_clip(path):
+                found = live.measure(frame.rgb)[1]
+                verdict = profile.judge(found).verdict
+                yield frame_record(found, verdict, frame=frame.index, seconds=round(frame.time, 3))
+            yield {"kind": "clip", "sha256": sha256}
+        else:
+            found = measure(Scene(read_picture(path)))
+            yield frame_record(found, profile.judge(found).verdict, sha256=sha256)
+    except UnreadableError as error:
+        yield unreadable(str(error).removeprefix(f"Cannot read {path}. "))
+    except MissingModelError:
+        raise
+    except Exception as error:  # One odd file must not cost the other ten thousand.
+        yield unreadable(f"Measuring it failed: {error!r}.")
+
+
+def unreadable(cause: str) -> Record:
+    return {"kind": "frame", "verdict": "unreadable", "error": cause}
+
+
+def content_hash(path: Path) -> str:
+    try:
+        if path.is_dir():
+            raise UnreadableError("It is a folder that cannot be listed.")
+        size = path.stat().st_size
+        if not path.is_file():  # reading a pipe could take for ever
+            raise UnreadableError("It is not an ordinary file.")
+        return file_hash(path) if size <= MAX_BYTES or is_clip(path) else ""
+    except OSError as error:
+        raise UnreadableError(f"{error.strerror}.") from error
+
+
+def pipeline_hash() -> str:
+    """Differs whenever the same file could measure differently: other models, detector or code."""
+    sources = sorted(path for pattern in _MEASURING_CODE for path in _PACKAGE.glob(pattern))
+    code = [path.read_text(encoding="utf-8") for path in sources]
+    return digest([model_hashes(), default_detector().name, code])
+
+
+def own_gates() -> list[Gate]:
+    return [gate for gate in gates().values() if gate not in BUILT_IN]
+
+
+_worker_pipeline_hash = cache(pipeline_hash)
+
+
+def measure_elsewhere(
+    path: Path, profile: Profile, extra: Sequence[Gate], pipeline: str | None
+) -> list[bytes]:
+    """For another process, which gets the user's own gates, and must have `pipeline` if that is given."""
+    if pipeline and pipeline != _worker_pipeline_hash():
+        raise PcsError("A worker has another pcs, other models or another face detector than this machine.")
+    for gate in extra:
+        register_gate(gate)
+    return [encode(record) for record in measure_file(path, profile)]

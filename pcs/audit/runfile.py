@@ -1,0 +1,105 @@
+"""A run on disk. It grows as a part file, which outlives any interruption, and is renamed when whole."""
+
+import glob
+import logging
+import os
+import re
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import IO
+
+from pcs.errors import PcsError
+from pcs.paths import home
+from pcs.records.format import SUFFIX, Record, decode, digest, encode, lines, read_header
+
+KEPT_DAYS = 30  # for runs that nobody gave a name
+
+
+def run_folder() -> Path:
+    return home() / "runs"
+
+
+def automatic_path(inputs: list[Path], profile: str, identity: str) -> Path:
+    """The same for the same call, so that a repeat finds the earlier run."""
+    name = re.sub(r"[^A-Za-z0-9]+", "-", f"{inputs[0].stem[:40]} {profile[:40]}").strip("-")
+    return run_folder() / f"{name}-{digest([identity, *map(str, inputs)])[:10]}{SUFFIX}"
+
+
+class RunFile:
+    def __init__(self, path: Path, head: Record, resume: bool = True) -> None:
+        """Raises `OSError` if it cannot be written, and `PcsError` rather than replace what is not a run."""
+        self.path = path
+        if path.exists() and path.stat().st_size:
+            with path.open("rb") as file:
+                if read_header(file).get("source") != "check":
+                    raise PcsError(f"{path} is a station's log. Save the run under another name.")
+        self._parts = sorted(path.parent.glob(f"{glob.escape(path.name)}.*.part"))
+        self._known: dict[str, tuple[Path, int, int]] = {}  # by a file's hash: where its records lie
+        for earlier in [path, *self._parts] if resume else []:
+            with suppress(OSError, PcsError):
+                self._index(earlier, head)
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self._part = path.with_name(f"{path.name}.{os.urandom(4).hex()}.part")
+        self._file: IO[bytes] | None = self._part.open("wb", buffering=0)
+        self.write(head)
+
+    @property
+    def resumes(self) -> bool:
+        return bool(self._known)
+
+    def earlier(self, sha256: str) -> list[bytes] | None:
+        """The records of a file with this content, from the same profile and pipeline."""
+        if sha256 in self._known:
+            path, start, end = self._known[sha256]
+            with suppress(OSError), path.open("rb") as file:
+                file.seek(start)
+                found = file.read(end - start).splitlines()
+                # Another process may have replaced the run since it was indexed.
+                if found and all(map(decode, found)) and sha256.encode() in found[-1]:
+                    return found
+        return None
+
+    def write(self, record: Record) -> None:
+        """A full disk loses the run file, not the results."""
+        try:
+            if self._file:
+                self._file.write(encode(record))
+        except OSError as error:
+            self.close()
+            logging.getLogger("pcs").warning("The run is not being saved: %s", error)
+
+    def finish(self) -> bool:
+        """Whether the whole run is now at `path`."""
+        if not self._file:
+            return False
+        self.close()
+        with suppress(FileNotFoundError):  # the same call, made twice at once, has finished first
+            self._part.replace(self.path)
+        due = time.time() - KEPT_DAYS * 24 * 3600
+        for old in [*self._parts, *run_folder().glob(f"*-{'[0-9a-f]' * 10}{SUFFIX}*")]:
+            with suppress(OSError):
+                if old in self._parts or old.stat().st_mtime < due:
+                    old.unlink()
+        return True
+
+    def close(self) -> None:
+        if self._file:
+            self._file.close()
+        self._file = None
+
+    def _index(self, path: Path, head: Record) -> None:
+        with path.open("rb") as file:
+            theirs = read_header(file)
+            if any(theirs.get(key) != head[key] for key in ("profile_hash", "pipeline_hash")):
+                return
+            start = end = file.tell()
+            for line in lines(file):
+                end += len(line)
+                record = decode(line)
+                if record is None:  # A clip may have lost frames here, so trust nothing further.
+                    return
+                if "sha256" in record:
+                    self._known[record["sha256"]] = path, start, end
+                if record.get("frame") is None:
+                    start = end

@@ -1,0 +1,120 @@
+"""Other processes or a Dask cluster, behind one executor, with results in the order of the files."""
+
+import signal
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Executor, Future
+from pathlib import Path
+from typing import Any
+
+from pcs.audit.measuring import unreadable
+from pcs.errors import PcsError, require_extra
+from pcs.records.format import encode
+
+AHEAD = 32  # files per worker: keeps all busy behind a slow file, and memory flat
+CONNECT_SECONDS = 10
+CRASHED = "It crashed the process that read it, or used up its memory."
+_ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
+
+Task = Callable[[Path], list[bytes]]
+
+
+def cores() -> int:
+    """Those that this process may use, in a container too."""
+    from joblib import cpu_count
+
+    return cpu_count()
+
+
+class Pool:
+    """Processes that start with the first file. Unlike multiprocessing's, they suit notebooks and scripts."""
+
+    crashed: type[Exception] = BrokenExecutor
+
+    def __init__(self, size: int) -> None:
+        self.size = size
+        self.executor = self._start()
+
+    def _start(self) -> Any:
+        from joblib.externals.loky import ProcessPoolExecutor
+
+        # Ctrl+C is for the parent, which then ends them.
+        ignore = (signal.SIGINT, signal.SIG_IGN)
+        return ProcessPoolExecutor(self.size, env=_ONE_THREAD, initializer=signal.signal, initargs=ignore)
+
+    def recover(self) -> None:
+        self.close()
+        self.executor = self._start()
+
+    def close(self) -> None:
+        self.executor.shutdown(kill_workers=True)
+
+
+class Cluster:
+    """Dask workers that have this pcs, its models, and the files under the same paths."""
+
+    def __init__(self, address: str) -> None:
+        require_extra("cluster", "distributed")
+        from distributed import Client, KilledWorker
+
+        try:
+            self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise PcsError(f"No Dask scheduler answers at {address}: {error}") from error
+        try:
+            self._client.wait_for_workers(1, timeout=CONNECT_SECONDS)
+        except TimeoutError as error:
+            self._client.close()
+            raise PcsError(f"The Dask scheduler at {address} has no workers.") from error
+        self.size = sum(self._client.nthreads().values())
+        self.executor: Executor = self._client.get_executor(pure=False)
+        self.crashed: type[Exception] = KilledWorker
+
+    def recover(self) -> None:
+        """Dask restarts its own workers."""
+
+    def close(self) -> None:
+        self.executor.shutdown(wait=False)
+        self._client.close()
+
+
+def in_order(
+    workers: Pool | Cluster, task: Task, files: Iterable[tuple[Path, list[bytes] | None]]
+) -> Iterator[list[bytes]]:
+    """The result for each file: the one that it comes with, or else that of `task`."""
+    waiting: deque[tuple[Path, Future[list[bytes]]]] = deque()
+
+    def submit(path: Path, known: list[bytes] | None = None) -> Future[list[bytes]]:
+        future: Future[list[bytes]] = Future()
+        if known:
+            future.set_result(known)
+            return future
+        try:
+            return workers.executor.submit(task, path)
+        except workers.crashed as error:
+            future.set_exception(error)
+            return future
+
+    def crashed(future: Future[list[bytes]]) -> bool:
+        return isinstance(future.exception(), workers.crashed)
+
+    def take() -> list[bytes]:
+        path, future = waiting.popleft()
+        if not crashed(future):
+            return future.result()
+        # Any file under way may have ended the worker. Alone, this one shows whether it did.
+        workers.recover()
+        future = submit(path)
+        if guilty := crashed(future):
+            workers.recover()
+        for place, (other, pending) in enumerate(list(waiting)):
+            if pending.done() and crashed(pending):
+                waiting[place] = other, submit(other)
+        return [encode(unreadable(CRASHED))] if guilty else future.result()
+
+    for path, known in files:
+        waiting.append((path, submit(path, known)))
+        while waiting and (waiting[0][1].done() or len(waiting) >= AHEAD * workers.size):
+            yield take()
+    while waiting:
+        yield take()

@@ -1,0 +1,103 @@
+"""Check pictures, folders and clips against a profile.
+
+Exits with 0 if all pass, 1 if some fail, and 2 after a bad call or if some input was unreadable.
+An interrupted check goes on where it stopped when it is called again.
+"""
+
+import argparse
+import csv
+import json
+import shlex
+import sys
+from contextlib import ExitStack, closing
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from pcs.errors import PcsError
+
+if TYPE_CHECKING:
+    from pcs.audit.batch import Batch
+    from pcs.audit.results import Summary
+
+LISTED_FILES = 50  # with more, only the summary is printed
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("paths", nargs="+", metavar="PATH", help="a picture, a clip, or a folder of them")
+    parser.add_argument("--profile", default="passport", metavar="P", help="a name or a TOML file")
+    parser.add_argument("--json", action="store_true", help="print one JSON line per picture or frame")
+    parser.add_argument("--csv", type=Path, metavar="F", help="write one row per picture or frame")
+    parser.add_argument("--jobs", type=int, metavar="N", help="processes to use (default: every core)")
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="use this Dask cluster instead")
+    saving = parser.add_mutually_exclusive_group()
+    saving.add_argument("--run", dest="save", metavar="F", default=True, help="save the run here")
+    saving.add_argument("--no-run", dest="save", action="store_false", help="save no run, and resume none")
+    parser.add_argument("--fresh", action="store_true", help="measure again what an earlier run holds")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from pcs.audit.batch import Batch
+    from pcs.audit.results import Summary, csv_row, describe, result_of
+
+    batch = Batch(
+        arguments.paths,
+        arguments.profile,
+        jobs=arguments.jobs,
+        scheduler=arguments.scheduler,
+        run=arguments.save,
+        resume=not arguments.fresh,
+    )
+    summary, listed = Summary(), not arguments.json and len(batch.files) <= LISTED_FILES
+    # Lines on the same terminal show the progress themselves, and would tear a bar.
+    scrolling = arguments.json and sys.stdout.isatty()
+    with ExitStack() as stack:
+        table = arguments.csv and _open_csv(stack, arguments.csv, batch.files)
+        lines = []
+        try:
+            for record in stack.enter_context(closing(batch.records(progress=not scrolling))):
+                result = result_of(record, batch.profile, batch.header["detector"])
+                summary.add(result)
+                if table:
+                    table.writerow(csv_row(result))
+                if arguments.json:
+                    print(json.dumps(result), flush=True)
+                elif listed and result["frame"] is None:
+                    lines.append(describe(result))
+        except KeyboardInterrupt:
+            again = " The same command goes on from there." if arguments.save else ""
+            print(
+                f"\npcs: stopped after {batch.done:,} of {len(batch.files):,} files.{again}", file=sys.stderr
+            )
+            raise
+    text = "\n".join([*lines, *([""] if lines else []), *_closing_lines(batch, summary, bool(lines))])
+    stream = sys.stderr if arguments.json else sys.stdout
+    encoding = stream.encoding or "utf-8"
+    print(text.encode(encoding, "backslashreplace").decode(encoding), file=stream)
+    return summary.exit_code
+
+
+def _open_csv(stack: ExitStack, path: Path, files: list[str]) -> Any:
+    from pcs.audit.inputs import SUFFIXES
+    from pcs.audit.results import csv_columns, csv_encoding
+
+    if path.suffix.lower() in SUFFIXES:
+        raise PcsError(f"--csv names the table to write, and {path} is named like a picture or a clip.")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        file = path.open("w", newline="", encoding=csv_encoding(files), errors="backslashreplace")
+    except OSError as error:
+        raise PcsError(f"Cannot write {path}: {error.strerror}.") from error
+    table = csv.writer(stack.enter_context(file))
+    table.writerow(csv_columns())
+    return table
+
+
+def _closing_lines(batch: "Batch", summary: "Summary", listed: bool) -> list[str]:
+    lines = [f"{summary.headline()} (profile {batch.profile.name}, detector {batch.header['detector']})."]
+    if summary.verdicts.total() > 1 or not listed:
+        lines += [*summary.details(), ""]
+        if batch.reused:
+            lines.append(f"{batch.reused:,} of {len(batch.files):,} files were reused from an earlier run.")
+        if batch.saved:
+            lines.append(f"To see why: pcs inspect {shlex.quote(str(batch.saved))}")
+    return lines
