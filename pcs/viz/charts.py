@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -22,7 +23,7 @@ _SIGNS = {
 
 
 def signed(value: float, decimals: int = 0) -> str:
-    return f"{value:+z.{decimals}f}".replace("-", "−")
+    return f"{value:+.{decimals}f}".replace("-", "−") if round(value, decimals) else f"{0:.{decimals}f}"
 
 
 def percent(share: float) -> str:
@@ -31,7 +32,7 @@ def percent(share: float) -> str:
 
 def dimmed(picture: Rgb, brightness: float = 0.62) -> Rgb:
     """Dark enough for bright marks to stand out."""
-    return picture * np.uint16(256 * brightness) >> 8
+    return cv2.convertScaleAbs(picture, alpha=brightness)
 
 
 def status_of(*results: GateResult) -> str:

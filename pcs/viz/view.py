@@ -3,7 +3,7 @@
 from collections import deque
 from dataclasses import dataclass, field
 from functools import cache, cached_property
-from typing import Annotated, NamedTuple
+from typing import Annotated, NamedTuple, Self
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -70,13 +70,14 @@ class History:
     ratios: deque[tuple[float, float]] = field(default_factory=lambda: deque(maxlen=HISTORY_FRAMES))
     times: dict[str, deque[float]] = field(default_factory=dict)
 
-    def add(self, scene: Scene) -> None:
+    def add(self, scene: Scene) -> Self:
         points = scene.landmarks
         self.ratios.append(
             (np.nan, np.nan) if points is None else (orientation_ratio(points), mouth_ratio(points))
         )
         for stage, milliseconds in scene.timings.items():
             self.times.setdefault(stage, deque(maxlen=15)).append(milliseconds)
+        return self
 
 
 class Crop(NamedTuple):
@@ -97,19 +98,26 @@ class View:
         profile: Profile,
         history: History | None = None,
         measurements: Measurements | None = None,
+        reduced: bool = False,
     ) -> None:
         self.scene, self.profile, self._measurements = scene, profile, measurements
-        self.history = history or History()
-        self.history.add(scene)
+        self.reduced = reduced  # a live frame is a small copy, which says nothing of the camera's resolution
+        self.history = history or History().add(scene)
         self._crops: dict[tuple[object, ...], Crop] = {}
 
     @property
     def face(self) -> Face:
         return face_of(self.scene)
 
-    @cached_property
+    @property
     def report(self) -> Report:
-        return self.profile.judge(self._measurements or measure(self.scene))
+        self._measurements = self._measurements or measure(self.scene)
+        rules = self.profile.with_limits({"resolution": None}) if self.reduced else self.profile
+        return rules.judge(self._measurements)
+
+    def prepare(self) -> None:
+        """Do now what the first click on a still would wait for."""
+        _ = self.report, self.guesses, self.preview
 
     def results(self, *keys: str) -> list[GateResult]:
         """Some gates' results, without measuring the rest."""

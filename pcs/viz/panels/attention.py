@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from pcs.arrays import Array
 from pcs.vision import vit
-from pcs.vision.attention import rollout
 from pcs.vision.vit import GRID
 from pcs.viz import charts
 from pcs.viz.palette import BLUE, HEAT, INK, MUTED, NIGHT, SKY, WHITE, faded, ramp
@@ -13,8 +13,8 @@ from pcs.viz.view import HEADS, LAYERS, Choices, View
 
 TITLE = "Vision transformer: where does it look?"
 TEXT = (
-    "In each of 12 layers, every patch asks the others for news, through three heads that each have their own taste.",
-    "Bright patches get the most attention: pick a small map, or click the face to see whom that patch listens to.",
+    "In each of 12 layers, every patch gathers clues from the others, in three separate ways called heads.",
+    "Bright patches get the most attention: pick a small map, or click a patch to see where it looks.",
 )
 STRONGEST = 4
 
@@ -54,7 +54,7 @@ def draw(slide: Slide, view: View, choices: Choices) -> None:
 
     area = Area(680, 550, 290, 290)
     charts.heading(slide, area, "Rollout: all layers")
-    slide.image(area, patches.heat_map(pixels, rollout(attention)))
+    slide.image(area, patches.rollout_map(pixels, attention))
     slide.text((1010, 526), "One head's attention", 27, bold=True)
     slide.text((1010, 580), "softmax(query · keys / √64)", 36, BLUE, bold=True)
     note = (
@@ -63,15 +63,15 @@ def draw(slide: Slide, view: View, choices: Choices) -> None:
     )
     slide.paragraph(Area(1010, 618, 560, 140), note, 26, MUTED)
     slide.image(Area(1010, 780, 550, 24), ramp(np.linspace(0, 1, 64)[None], HEAT))
-    slide.text((1010, 827), "none", 24, MUTED)
-    slide.text((1560, 827), "the most in each map", 24, MUTED, "right")
+    slide.text((1010, 827), "least", 24, MUTED)
+    slide.text((1560, 827), "most, in each map", 24, MUTED, "right")
 
 
 def _index(slide: Slide, at: tuple[float, float], number: int, current: int) -> None:
     slide.text(at, str(number), 26, BLUE if number == current else MUTED, "center", number == current)
 
 
-def _strongest(slide: Slide, area: Area, weights: np.ndarray, asker: int | None) -> None:
+def _strongest(slide: Slide, area: Area, weights: Array, asker: int | None) -> None:
     top = np.argsort(-weights)[:STRONGEST]
     centres = [area.cell(int(patch), GRID, GRID).at(0.5, 0.5) for patch in top]
     if asker is not None:

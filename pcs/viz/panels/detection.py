@@ -2,8 +2,10 @@
 
 import numpy as np
 
+from pcs.arrays import Array
+from pcs.vision.detect import NEAR_SHARE
 from pcs.viz import charts
-from pcs.viz.palette import BLUE, GREY, INK, MUTED, NIGHT, PAPER, RUST, SKY, WHITE, faded
+from pcs.viz.palette import BLUE, GREY, INK, MUTED, PAPER, RUST, SKY, WHITE, faded
 from pcs.viz.slide import Area, Slide
 from pcs.viz.view import LEAST_CONFIDENCE, Choices, View
 
@@ -13,14 +15,14 @@ TEXT = (
     "Only boxes above the threshold count: set it too low and it sees ghosts, too high and it misses people.",
 )
 DETECTORS = {"ssd": "Single Shot Detector (ResNet-10)", "hog": "dlib's HOG detector"}
-MOST_BOXES, MOST_BARS = 40, 6
+MOST_BOXES, MOST_GHOSTS, MOST_BARS = 60, 12, 6
 
 
 def draw(slide: Slide, view: View, choices: Choices) -> None:
     threshold = view.scene.finder.threshold if choices.threshold is None else choices.threshold
     slide.slider("threshold", "Threshold", threshold, LEAST_CONFIDENCE, 1, 0.01)
     stage = Area(40, 195, 900, 645)
-    slide.box(stage, NIGHT, radius=14)
+    slide.box(stage, PAPER, radius=14)
     boxes(slide, stage, view, threshold)
 
     confidences = [guess.confidence for guess in view.guesses]
@@ -42,11 +44,11 @@ def draw(slide: Slide, view: View, choices: Choices) -> None:
     label = (np.clip(x, 1090, 1460), chart.y - 30)
     slide.text(label, f"threshold {charts.percent(threshold)}", 27, RUST, "center", bold=True)
 
-    count = sum(confidence >= threshold for confidence in confidences)
-    words = {0: "No box counts as a face", 1: "One box counts as a face"}.get(
-        count, f"{count} boxes count as faces"
-    )
-    charts.verdict(slide, Area(990, 710, 570, 76), "pass" if count == 1 else "fail", words, 32)
+    heights = [guess.box.height for guess in view.guesses if guess.confidence >= threshold]
+    near = sum(height >= NEAR_SHARE * max(heights) for height in heights)
+    words = {0: "No face", 1: "One face"}.get(near, f"{near} faces")
+    words += f", and {len(heights) - near} far away" if near < len(heights) else ""
+    charts.verdict(slide, Area(990, 710, 570, 76), "pass" if near == 1 else "fail", words, 32)
     slide.text((990, 820), DETECTORS.get(view.scene.detector, view.scene.detector), 26, MUTED)
 
 
@@ -56,7 +58,8 @@ def boxes(slide: Slide, stage: Area, view: View, threshold: float) -> None:
     for rank, guess in reversed(list(enumerate(view.guesses[:MOST_BOXES]))):
         outline = box_on(area, view, np.array(guess.box))
         if guess.confidence < threshold:
-            slide.box(outline, stroke=faded(GREY, 0.6), width=2, radius=6)
+            if rank < MOST_GHOSTS:
+                slide.box(outline, stroke=GREY, width=2, radius=6)
             continue
         slide.box(outline, stroke=faded(WHITE, 0.7), width=9, radius=6)
         slide.box(outline, stroke=SKY, width=6, radius=6)
@@ -68,7 +71,7 @@ def boxes(slide: Slide, stage: Area, view: View, threshold: float) -> None:
             )
 
 
-def box_on(area: Area, view: View, box: np.ndarray) -> Area:
+def box_on(area: Area, view: View, box: Array) -> Area:
     """Where a box of the picture lies when the picture fills `area`."""
     start, end = area.place(np.clip(box.reshape(2, 2) / view.scene.rgb.shape[1::-1], 0, 1))
     return Area(*start, *(end - start))

@@ -27,7 +27,7 @@ def draw(slide: Slide, view: View, choices: Choices) -> None:
     reading = vit.read(pixels) if covered else face.reading
     looked_at = rollout(face.reading.attention)
     most = frozenset(np.argsort(-looked_at, axis=None)[:MOST_ATTENDED].tolist())
-    for label, chosen in (("Cover the eyes", EYES), ("the mouth", MOUTH), ("the most attended", most)):
+    for label, chosen in (("Cover eyes", EYES), ("mouth", MOUTH), ("most attended", most)):
         slide.button(label, {"covered": sorted(chosen)}, on=covered == chosen)
     slide.button("Uncover", {"covered": []})
 
@@ -41,7 +41,7 @@ def draw(slide: Slide, view: View, choices: Choices) -> None:
 
     area = Area(710, 390, 300, 300)
     charts.heading(slide, area, "Where it looks")
-    slide.image(area, patches.heat_map(pixels, rollout(reading.attention) if covered else looked_at))
+    slide.image(area, patches.rollout_map(pixels, reading.attention))
     slide.paragraph(Area(710, 702, 300, 80), "Attention rollout: bright counts most.", 26, MUTED)
     slide.on_click(area, lambda _: {"panel": "attention"})
     charts.arrow(slide, (656, 540), (694, 540))

@@ -37,7 +37,7 @@ def cell_layout(features: Array) -> Array:
     """The feature vector as one histogram a cell: the mean over the blocks that the cell is in."""
     members = np.eye(CELLS)[(np.arange(2 * BLOCKS) + 1) // 2]
     means = members / members.sum(axis=0)
-    return np.einsum("ri,cj,rcb->ijb", means, means, block_layout(features), optimize=False)
+    return np.einsum("ri,cj,rcb->ijb", means, means, block_layout(features))
 
 
 def steps(slide: Slide, patch: Grey, features: Array, cell: int) -> None:
@@ -45,11 +45,11 @@ def steps(slide: Slide, patch: Grey, features: Array, cell: int) -> None:
     strongest = max(float(found.magnitude.max()), 1)
     strength = found.magnitude / strongest
     pictures = {
-        "The eye, I": patch,
-        "Sobel x: Ix = I * Sx": ramp(0.5 + 0.6 * found.x / strongest, SIGNED),
-        "Sobel y: Iy = I * Sy": ramp(0.5 + 0.6 * found.y / strongest, SIGNED),
-        "Size: √(Ix² + Iy²)": ramp(strength, HEAT),
-        "Angle: atan(Iy / Ix)": ramp(found.orientation / 180, DIRECTIONS) * strength[..., None] ** 0.6,
+        "The eye": patch,
+        "Sobel x": ramp(0.5 + 0.6 * found.x / strongest, SIGNED),
+        "Sobel y": ramp(0.5 + 0.6 * found.y / strongest, SIGNED),
+        "Magnitude √(x² + y²)": ramp(strength, HEAT),
+        "Orientation": ramp(found.orientation / 180, DIRECTIONS) * strength[..., None] ** 0.6,
     }
     for number, (title, pixels) in enumerate(pictures.items()):
         area = Area(40 + 317.5 * number, 230, 250, 250)
@@ -74,8 +74,8 @@ def steps(slide: Slide, patch: Grey, features: Array, cell: int) -> None:
     charts.glyphs(slide, area, block_layout(features), backdrop=False)
     seams = np.array([[(share, 0), (share, 1)] for share in np.arange(1, BLOCKS) / BLOCKS])
     slide.lines(area.place(np.vstack([seams, seams[..., ::-1]])), MUTED, 2)
-    note = "Each block of 2 × 2 cells is scaled, so that lighting drops out. The SVM gets exactly these."
-    slide.paragraph(Area(1342, 545, 230, 300), note, 26, MUTED)
+    note = "Each block of four cells is scaled so that lighting drops out. The SVM gets exactly these."
+    slide.paragraph(Area(1342, 545, 240, 300), note, 26, MUTED)
 
 
 def _clickable(slide: Slide, area: Area, cell: int, colour: str) -> None:

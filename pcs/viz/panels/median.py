@@ -13,7 +13,7 @@ from pcs.viz.view import ZOOM, Choices, View
 
 TITLE = "Median filter: wiping out specks"
 TEXT = (
-    "Each pixel is lined up with its eight neighbours from dark to bright, and takes the value in the middle.",
+    "Each pixel lines up with its eight neighbours from dark to bright, and takes the value in the middle.",
     "A speck always lands at one end of the line, so it vanishes, where an average would only smear it.",
 )
 SPOTS = 28  # places each way on the face that the zoom can be moved to
@@ -84,7 +84,7 @@ def _central_speck(specks: Array) -> int:
 
 def _nine(slide: Slide, values: Array) -> None:
     square, line = Area(40, 655, 210, 195), Area(430, 706, 810, 90)
-    slide.text((40, 632), "One pixel's green values", 27, bold=True)
+    slide.text((40, 630), "Nine values (of green)", 27, bold=True)
     charts.arrow(slide, (280, 751), (400, 751))
     slide.text((340, 720), "sort", 28, MUTED, "center")
     for area, columns, numbers in ((square, 3, values), (line, 9, np.sort(values))):

@@ -4,7 +4,7 @@ import numpy as np
 
 from pcs.vision.landmarks import MOUTH, mouth_ratio
 from pcs.viz import charts
-from pcs.viz.palette import BLUE, MUTED, ORANGE, RUST, SKY, STATUS
+from pcs.viz.palette import BLUE, MUTED, ORANGE, RUST, SKY, STATUS, WHITE
 from pcs.viz.panels import points as marks
 from pcs.viz.slide import Area, Slide
 from pcs.viz.view import Choices, View
@@ -29,8 +29,10 @@ def draw(slide: Slide, view: View, choices: Choices) -> None:
     points = marks.show_crop(slide, area, view.crop((420, 260), 1.35, range(48, 68)), face)
     marks.mesh(slide, points, 6, MOUTH.start)
     slide.lines(points[[48, 54]], ORANGE, 6)
-    slide.lines(points[[[61, 67], [62, 66], [63, 65]]], SKY, 14)
-    marks.numbers(slide, points, [number for number in range(49, 68) if number != 54], 26)
+    slide.lines(points[[[61, 67], [62, 66], [63, 65]]], SKY, 11)
+    marks.numbers(slide, points, [number for number in range(49, 68) if number not in (54, 60, 64)], 29)
+    for number in (60, 64):
+        slide.text(points[number] + (0, 30), str(number), 29, WHITE, "center")
     for number in (48, 54):
         marks.pin(slide, points[number], number, ORANGE)
 

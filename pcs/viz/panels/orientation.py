@@ -11,8 +11,8 @@ from pcs.viz.view import Choices, View
 
 TITLE = "Landmarks: is the head straight?"
 TEXT = (
-    "68 points are pinned to the face, and if it looks straight ahead, the blue and orange lines are equally long.",
-    "Turn your head and their ratio leaves the band; nod or tilt, and only the three angles on the right notice.",
+    "68 points are pinned to the face; if it looks straight ahead, the blue and orange lines are equal.",
+    "Turn your head and their ratio leaves the band; nod or tilt, and only the angles on the right notice.",
 )
 SCALE = (0.5, 1.5)
 PAPER_BAND = (0.9, 1.1)
@@ -27,7 +27,7 @@ def draw(slide: Slide, view: View, choices: Choices) -> None:
     slide.slider("high", "to", high, 1, SCALE[1], 0.01)
 
     face, area = view.face, Area(40, 195, 645, 645)
-    points = marks.show_crop(slide, area, view.crop((448, 448), 1.16), face, 0.55)
+    points = marks.show_crop(slide, area, view.crop((448, 448), 1.16), face, 0.62)
     marks.mesh(slide, points, 3.5)
     slide.lines(points[[0, 27]], SKY, 7)
     slide.lines(points[[16, 27]], ORANGE, 7)
@@ -38,10 +38,11 @@ def draw(slide: Slide, view: View, choices: Choices) -> None:
     ratio = orientation_ratio(face.landmarks)
     status = "pass" if low <= ratio <= high else "fail"
     first, last = np.linalg.norm(face.landmarks[[0, 16]] - face.landmarks[27], axis=1)
+    decimals = int(max(first, last) < 1000)
     slide.text((725, 214), "Equation 3, in pixels", 27, bold=True)
     charts.fraction(slide, (815, 312), 180, ("dist(0, 27)", BLUE), ("dist(16, 27)", RUST))
     slide.text((928, 312), "=", 36, align="center")
-    charts.fraction(slide, (1002, 312), 100, (f"{first:.4g}", BLUE), (f"{last:.4g}", RUST))
+    charts.fraction(slide, (1002, 312), 100, (f"{first:.{decimals}f}", BLUE), (f"{last:.{decimals}f}", RUST))
     slide.text((1076, 312), "=", 36, align="center")
     slide.text((1100, 312), f"{ratio:.2f}", 58, STATUS[status][0], bold=True)
     charts.gauge(slide, Area(745, 415, 450, 26), ratio, (low, high), SCALE, status)
@@ -65,6 +66,6 @@ def _angles(slide: Slide, view: View, ratio_passes: bool) -> None:
     missed = [result.gate.title.lower() for result in results if result.status == "fail"]
     note = Area(area.x, 768, area.width, 76)
     if ratio_passes and missed:
-        slide.paragraph(note, f"The ratio misses the {' and '.join(missed[-2:])}.", 27, RUST, bold=True)
+        slide.paragraph(note, f"The ratio misses the\u00a0{' and '.join(missed[-2:])}.", 27, RUST, bold=True)
     else:
         slide.paragraph(note, "Turn, nod and tilt are yaw, pitch and roll.", 25, MUTED)

@@ -7,10 +7,9 @@ import numpy as np
 from pcs.gates.report import GateResult
 from pcs.photo.clean import median_filter
 from pcs.vision import vit
-from pcs.vision.attention import rollout
 from pcs.vision.landmarks import MOUTH, mouth_ratio, orientation_ratio
 from pcs.viz import charts
-from pcs.viz.palette import GREY, INK, LINE, MUTED, NIGHT, PAPER, SKY, STATUS, WHITE, YELLOW, faded
+from pcs.viz.palette import INK, LINE, MUTED, PAPER, SKY, STATUS, WHITE, YELLOW, faded
 from pcs.viz.panels import patches
 from pcs.viz.panels import points as marks
 from pcs.viz.panels.detection import box_on
@@ -21,7 +20,7 @@ from pcs.viz.view import Choices, View
 
 TITLE = "How a computer checks a passport photo"
 TEXT = (
-    "It finds the face, pins 68 points to it, and asks four questions; the photo is taken when every answer is right.",
+    "It finds the face, pins 68 points to it, asks questions, and takes the photo if every answer is right.",
     "Blink, smile or turn your head to see which stage objects, and click any stage to look inside it.",
 )
 DETECTION, LANDMARKS = Area(40, 195, 330, 310), Area(40, 545, 330, 300)
@@ -56,7 +55,7 @@ def draw(slide: Slide, view: View, _choices: Choices) -> None:
         if view.scene.face is None:
             slide.text((left, area.y + 80), "Needs a face", 28, MUTED)
             continue
-        value, method = _answer(slide, thumbnail, panel, view)
+        value, method = _answer(slide, thumbnail, panel, view, results)
         reason = results[keys[0]].reason
         slide.paragraph(Area(left, area.y + 62, 440, 40), reason or value, 28, STATUS[status][0])
         slide.text((left, area.y + 120), method, 24, MUTED)
@@ -69,7 +68,7 @@ def draw(slide: Slide, view: View, _choices: Choices) -> None:
 
 
 def _ms(milliseconds: float) -> str:
-    return f"{milliseconds:.{int(milliseconds < 10)}f} ms"
+    return "< 0.1 ms" if 0 < milliseconds < 0.1 else f"{milliseconds:.{int(milliseconds < 10)}f} ms"
 
 
 def _card(slide: Slide, area: Area, panel: str, status: str = "") -> None:
@@ -92,7 +91,7 @@ def _detection(slide: Slide, view: View, result: GateResult) -> None:
     value = f"{charts.percent(near[0].confidence)} sure" if len(near) == 1 else f"{len(near)} faces"
     stage = _stage(slide, DETECTION, "Find the face", value, view.milliseconds("detections"))
     charts.badge(slide, (DETECTION.right - 38, DETECTION.y + 34), status)
-    slide.box(stage, NIGHT)
+    slide.box(stage, PAPER)
     area = stage.fitted(view.preview)
     slide.image(area, view.preview)
     for found in near:
@@ -111,19 +110,21 @@ def _landmarks(slide: Slide, view: View) -> None:
         marks.mesh(slide, marks.show_crop(slide, area, view.crop((300, 180), 1.12), face), 2.6)
 
 
-def _answer(slide: Slide, area: Area, panel: str, view: View) -> tuple[str, str]:
+def _answer(
+    slide: Slide, area: Area, panel: str, view: View, results: dict[str, GateResult]
+) -> tuple[str, str]:
     """Draws a question's picture, and returns its value and how it was found."""
-    face, results, rules = view.face, view.report.gates, view.profile.rules()
+    face, rules = view.face, view.profile.rules()
     if panel == "orientation":
-        marks.axes(slide, marks.show_crop(slide, area, view.crop((128, 128), 1.3), face, 0.8), face, 50)
+        marks.axes(slide, marks.show_crop(slide, area, view.crop((128, 128), 1.3), face, 0.85), face, 50)
         ratio = f"ratio {orientation_ratio(face.landmarks):.2f}"
         angles = "turn {}°  nod {}°  tilt {}°".format(*map(charts.signed, face.pose))
         return (ratio, "Two distances") if rules["orientation"].limits else (angles, f"Pose; {ratio}")
     if panel == "mouth":
         crop = view.crop((128, 128), 1.25, range(48, 68))
-        marks.mesh(slide, marks.show_crop(slide, area, crop, face, 0.8), 2.6, MOUTH.start)
+        marks.mesh(slide, marks.show_crop(slide, area, crop, face, 0.85), 2.6, MOUTH.start)
         ratio = f"ratio {mouth_ratio(face.landmarks):.2f}"
-        opened = f"{charts.percent(face.reading.probability('mouth_open'))} sure it is open"
+        opened = f"{charts.percent(1 - face.reading.probability('mouth_open'))} sure it is closed"
         return (ratio, "Lip points") if rules["mouth"].measure == "mouth_ratio" else (opened, f"ViT; {ratio}")
     if panel == "hog":
         eye = min(face.eyes, key=lambda each: each.decision)
@@ -131,7 +132,7 @@ def _answer(slide: Slide, area: Area, panel: str, view: View) -> tuple[str, str]
         charts.glyphs(slide, area, cell_layout(eye.features) ** 2, YELLOW, backdrop=False)
         method = "HOG and SVM" if rules["eyes"].measure == "eyes_hog" else "HOG, SVM and ViT"
         return f"{charts.percent(results['eyes'].value or 0)} sure both are open", method
-    slide.image(area, patches.heat_map(vit.preprocess(face.grey_chip), rollout(face.reading.attention)))
+    slide.image(area, patches.rollout_map(vit.preprocess(face.grey_chip), face.reading.attention))
     chances = face.reading.expressions
     shown = dict.fromkeys(["neutral", max(chances, key=chances.__getitem__)])
     return ", ".join(f"{charts.percent(chances[name])} {name}" for name in shown), "Vision transformer"
@@ -142,13 +143,21 @@ def _verdict(slide: Slide, view: View) -> None:
     ink, background = STATUS[report.verdict]
     slide.box(VERDICT, background, ink, 3, 16)
     charts.badge(slide, VERDICT.at(0.5, 0.16), report.verdict, 46)
-    slide.text(
-        VERDICT.at(0.5, 0.36), "Take the photo" if report.passed else "Not yet", 42, ink, "center", True
-    )
+    headline = "Take the photo" if report.passed else "Fix the set-up" if report.visitor_ready else "Not yet"
+    slide.text(VERDICT.at(0.5, 0.36), headline, 42, ink, "center", True)
     blocking = sorted((report.gates[key] for key in report.failed), key=lambda each: each.status != "fail")
     judged = sum(result.limits is not None for result in report.gates.values())
-    advice = (blocking[0].hint or "") if blocking else "Every rule of the profile is met"
-    slide.paragraph(Area(VERDICT.x + 24, VERDICT.y + 200, VERDICT.width - 40, 150), advice, 28, INK)
+    unchecked = view.reduced and view.profile.rules()["resolution"].limits
+    praise = (
+        "All is well. Freeze the frame to check its resolution too." if unchecked else "Every rule is met"
+    )
+    advice = (blocking[0].hint or "") if blocking else praise
+    slide.paragraph(
+        Area(VERDICT.x + 24, VERDICT.y + 200, VERDICT.width - 40, 150),
+        advice,
+        36 if len(advice) < 40 else 28,
+        INK,
+    )
     slide.text(
         (VERDICT.x + 24, VERDICT.bottom - 68),
         f"{judged - len(blocking)} of {judged} rules met",
@@ -167,7 +176,6 @@ def _median(slide: Slide, view: View) -> None:
     started = perf_counter()
     filtered = median_filter(picture)
     milliseconds = 1000 * (perf_counter() - started)
-    slide.box(Area(MEDIAN.x + 14, MEDIAN.y + 22, 126, 126), PAPER, GREY)
     slide.image(Area(MEDIAN.x + 14, MEDIAN.y + 22, 126, 126), filtered)
     slide.text((MEDIAN.x + 156, MEDIAN.y + 42), "Median filter", 30, bold=True)
     slide.text(

@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from pcs.arrays import Array, Grey, Rgb
+from pcs.vision.attention import rollout
 from pcs.vision.vit import GRID, INPUT_SIDE, PATCH_SIDE
 from pcs.viz.palette import HEAT, ramp
 from pcs.viz.slide import Area, Slide
@@ -11,7 +12,7 @@ from pcs.viz.slide import Area, Slide
 
 def as_grey(pixels: Array) -> Grey:
     """The network's input as a picture."""
-    return np.clip(128 + 62 * pixels, 0, 255).astype(np.uint8)
+    return np.clip(128 + 44 * pixels, 0, 255).astype(np.uint8)
 
 
 def covering(pixels: Array, patches: frozenset[int]) -> Array:
@@ -28,7 +29,14 @@ def heat_colours(weights: Array) -> Rgb:
 def heat_map(pixels: Array, weights: Array) -> Rgb:
     """One weight a patch, over the face."""
     colours = cv2.resize(heat_colours(weights), (INPUT_SIDE, INPUT_SIDE), interpolation=cv2.INTER_NEAREST)
-    return cv2.addWeighted(colours, 0.66, np.dstack([as_grey(pixels)] * 3), 0.42, 0)
+    shade = as_grey(pixels)[..., None] / np.float32(255)
+    return np.clip(colours * (0.35 + 0.75 * shade) + 85 * shade, 0, 255)
+
+
+def rollout_map(pixels: Array, attention: Array) -> Rgb:
+    """Rollout leaves every patch a good share, so the colours start at the least."""
+    shares = rollout(attention)
+    return heat_map(pixels, shares - shares.min())
 
 
 def seams(slide: Slide, area: Area, colour: str, width: float, columns: int = GRID, rows: int = GRID) -> None:

@@ -22,11 +22,11 @@ LABEL_SIDES = np.array(
     [_LEFT] * 6 + [_DOWN] * 5 + [_RIGHT] * 6 + [_UP] * 10 + [_UP] + [_RIGHT] * 3
     + [_LEFT, _DOWN, _DOWN, _DOWN, _RIGHT] + _EYE * 2
     + [_LEFT] + [_UP] * 5 + [_RIGHT] + [_DOWN] * 5
-    + [(1.1, 0), (0, -0.7), (0, -0.7), (0, -0.7), (-1.1, 0), (0, 0.8), (0, 0.8), (0, 0.8)]
+    + [(1.2, 0)] + [(0, -0.85)] * 3 + [(-1.2, 0)] + [(0, 0.9)] * 3
 )  # fmt: skip
 
 
-def show_crop(slide: Slide, area: Area, crop: Crop, face: Face, brightness: float = 0.62) -> Points:
+def show_crop(slide: Slide, area: Area, crop: Crop, face: Face, brightness: float = 0.75) -> Points:
     """Draw the crop, and return where the landmarks are on it."""
     slide.image(area, charts.dimmed(crop.pixels, brightness))
     return crop.place(face.landmarks, area)

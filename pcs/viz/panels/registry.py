@@ -6,7 +6,7 @@ from typing import NamedTuple
 from pcs.errors import PcsError
 from pcs.gates.gate import NO_FACE
 from pcs.gates.visibility import CUT_OFF
-from pcs.viz.palette import INK, MUTED, NIGHT, PALE_YELLOW
+from pcs.viz.palette import INK, MUTED, PALE_YELLOW, PAPER
 from pcs.viz.panels import attention, detection, expression, hog, median, mouth, orientation, overview, svm
 from pcs.viz.slide import Area, Slide
 from pcs.viz.view import Choices, View
@@ -61,7 +61,7 @@ def lay_out(name: str, view: View, choices: Choices) -> Slide:
     slide, panel = titled(name), PANELS[name]
     if panel.needs_face and view.scene.face is None:
         stage = Area(40, 195, 860, 645)
-        slide.box(stage, NIGHT, radius=14)
+        slide.box(stage, PAPER, radius=14)
         slide.image(stage.fitted(view.preview), view.preview)
         slide.text((950, 420), NO_FACE, 52, bold=True)
         slide.paragraph(Area(950, 470, 610, 260), _why_no_face(view), 34, MUTED)
@@ -78,7 +78,7 @@ def _why_no_face(view: View) -> str:
     height, width = view.scene.rgb.shape[:2]
     if min(height, width) < SMALLEST_PICTURE:
         return f"The picture has only {width} × {height} pixels. Choose a larger one."
-    return "Face the camera in good light, or choose another picture. A face from the side is often missed."
+    return "Face the camera in good light, not from the side, or choose another picture."
 
 
 def _warning(view: View) -> str:

@@ -12,7 +12,7 @@ from pcs.viz.view import Choices, View
 
 TITLE = "Eyes: open or shut?"
 TEXT = (
-    "The support vector machine remembers the edges of hundreds of example eyes, some open and some shut.",
+    "The support vector machine (SVM) remembers the edges of many example eyes, open and shut.",
     "Each example votes for its own kind, and the more it is like your eye, the more its vote counts.",
 )
 NEAREST = 3

@@ -1,0 +1,1 @@
+"""The explorer: every stage of the pipeline, live."""
