@@ -3,6 +3,7 @@
 import io
 import os
 import warnings
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import IO, Any
@@ -70,12 +71,15 @@ def _decode(file: IO[bytes]) -> Rgb:
         width, height = picture.size
         if width * height > MAX_PIXELS or max(width, height) > MAX_SIDE:
             raise UnreadableError(f"It has {width:,} x {height:,} pixels. {_TOO_MANY_PIXELS}")
-        ImageOps.exif_transpose(picture, in_place=True)
+        picture.load()
+        with suppress(Exception):  # Broken metadata does not spoil sound pixels.
+            ImageOps.exif_transpose(picture, in_place=True)
         return _to_array(_to_srgb(picture))
 
 
 def _open(file: IO[bytes]) -> Image.Image:
-    # Pillow warns of large pictures below our own limit.
+    # Pillow warns of large pictures below our own limit, and of metadata that is not used here.
+    warnings.filterwarnings("ignore", module="PIL.TiffImagePlugin")
     warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
     try:
         return Image.open(file, formats=("JPEG", "PNG"))

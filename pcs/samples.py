@@ -26,6 +26,12 @@ BACKDROP = (226, 228, 228)
 CLIP_SIZE = (1280, 720)
 CLIP_RATE = 30  # frames a second
 
+
+@lru_cache(maxsize=4)
+def _stored(name: str) -> Rgb:
+    return read_picture(FOLDER / f"{name}.jpg")
+
+
 _MAKERS: dict[str, Callable[[], Rgb]] = {
     "neutral": lambda: _stored("model-neutral"),
     "smiling": lambda: _stored("model-smiling"),
@@ -40,7 +46,7 @@ SAMPLES = tuple(_MAKERS)
 
 
 def sample(name: str = "neutral") -> Rgb:
-    """One of `SAMPLES`, or one of `PEOPLE` with a look, as in "person-3-smiling". The caller owns the array."""
+    """One of `SAMPLES`, or one of `PEOPLE` with a look, as in "person-3-smiling"."""
     if name in _MAKERS:
         return _MAKERS[name]().copy()
     person, _, look = name.rpartition("-")
@@ -77,11 +83,6 @@ def sample_clip(name: str = "neutral", frames: int = 90, seed: int = 0) -> Itera
         frame = cv2.warpAffine(picture, matrix, CLIP_SIZE, borderMode=cv2.BORDER_REPLICATE)
         top, left = random.integers(0, 64, 2)
         yield cv2.add(frame, noise[top : top + height, left : left + width], dtype=cv2.CV_8U)
-
-
-@lru_cache(maxsize=4)
-def _stored(name: str) -> Rgb:
-    return read_picture(FOLDER / f"{name}.jpg")
 
 
 def _side_by_side(left: Rgb, right: Rgb) -> Rgb:

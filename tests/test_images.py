@@ -3,6 +3,7 @@ import struct
 import subprocess
 import sys
 
+import cv2
 import numpy as np
 import pillow_heif
 import pytest
@@ -48,6 +49,17 @@ def test_every_exif_orientation_is_applied_once(kind, orientation):
     exif = Image.Exif()
     exif[0x0112] = orientation
     assert_shows(read_picture(saved(STORED_AS[orientation](PICTURE), kind, exif=exif.tobytes())))
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP"])
+def test_broken_metadata_does_not_spoil_the_picture(kind):
+    assert_shows(read_picture(saved(PICTURE, kind, exif=b"Exif\0\0junkjunkjunk")))
+
+
+@pytest.mark.parametrize("suffix", [".png", ".tif"])
+def test_sixteen_bit_colour(suffix):
+    data = cv2.imencode(suffix, PICTURE[..., ::-1].astype(np.uint16) * 257)[1].tobytes()
+    assert np.array_equal(read_picture(data), PICTURE)
 
 
 @pytest.mark.parametrize("name", ["Şükrü Çağlar.JPG", "really a png.jpeg", "no extension"])

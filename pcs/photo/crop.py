@@ -10,11 +10,12 @@ import numpy as np
 from pcs.arrays import Array, Rgb
 from pcs.errors import PcsError
 from pcs.geometry import Box, compose, invert, scale_of, transform
-from pcs.photo.documents import MM_PER_INCH, Document
+from pcs.photo.documents import MAX_DPI, MM_PER_INCH, Document
 from pcs.photo.head import Head
 from pcs.photo.layout import Layout, lay_out, rules
 
 MAX_NUDGE = 8  # millimetres or degrees
+WANTED_EYE_PIXELS = 93
 SAFETY_MM = 0.7  # kept inside each limit where possible, since measuring and cutting are never exact
 
 
@@ -44,7 +45,7 @@ class Crop:
 def plan_crop(
     head: Head, document: Document, picture_shape: tuple[int, ...], nudge: Nudge | None = None
 ) -> Crop:
-    """Try every head size and place, and take the best: first by the rules, then by staying on the picture."""
+    """Try every head size and place, and take the best: first by the rules, then by staying in view."""
     nudge = nudge or Nudge()
     head = _nudged(head, document, nudge)
     width, height = document.size_mm
@@ -58,7 +59,10 @@ def plan_crop(
     centre = width / 2 + np.clip(-head.centre * scale / 2, -0.015 * width, 0.015 * width) + shift
     layout = lay_out(head, document, scale, centre, eyes)
     overhang = _overhang(head, document, picture_shape, scale, centre, eyes)
-    cost = _cost(layout, document, eyes - head.hair * scale) + (overhang > 0) * 30 + 2 * overhang
+    cost = _cost(layout, document, eyes - head.crown("hair") * scale) + (overhang > 0) * 30 + 2 * overhang
+    # A file of few pixels is better spent on a larger face.
+    eye_pixels = head.eye_distance * scale * document.digital_pixels(MAX_DPI)[1] / height
+    cost = cost + np.clip(WANTED_EYE_PIXELS - eye_pixels, 0, 10)
     best = np.unravel_index(np.argmin(cost), cost.shape)
     mm_per_pixel, x, y = (float(np.broadcast_to(each, cost.shape)[best]) for each in (scale, centre, eyes))
 
@@ -91,8 +95,10 @@ def _nudged(head: Head, document: Document, nudge: Nudge) -> Head:
     per_mm = (head.chin + crown) / (sum(document.head_mm) / 2)
     if nudge.crown:
         crown = max(crown - nudge.crown * per_mm, 0.3 * crown)
-        hair = crown if document.crown == "hair" else max(head.hair, crown)
-        head = replace(head, skull=crown, hair=hair, hair_seen=True)
+        if document.crown == "hair":
+            head = replace(head, skull=crown, hair=crown, hair_seen=True)
+        else:
+            head = replace(head, skull=crown, hair=max(head.hair, crown))
     eyes = transform(cv2.getRotationMatrix2D(head.eyes.mean(axis=0), nudge.turn, 1), head.eyes)
     return replace(head, eyes=eyes, chin=max(head.chin + nudge.chin * per_mm, 0.3 * head.chin))
 
@@ -101,7 +107,7 @@ def _cost(layout: Layout, document: Document, above_hair: Array) -> Array:
     height = document.size_mm[1]
     # Where the document leaves it open, a portrait looks right with a third of the spare room above it.
     spare = height - (layout.chin - layout.crown)
-    cost = 0.02 * (layout.crown - 0.38 * spare) ** 2 + 0.5 * np.clip(1 - above_hair, 0, 3)
+    cost = 0.02 * (layout.crown - 0.38 * spare) ** 2 + np.clip(2 - above_hair, 0, 6)
     cost = cost + 0.5 * np.maximum(0.09 * height - (height - layout.chin), 0) ** 2
     for rule in rules(layout, document):
         half = max((rule.high - rule.low) / 2, 0.1)
@@ -116,7 +122,7 @@ def _cost(layout: Layout, document: Document, above_hair: Array) -> Array:
 def _overhang(
     head: Head, document: Document, shape: tuple[int, ...], scale: Any, centre: Any, eyes: Any
 ) -> Any:
-    """How many millimetres the farthest corner of the print, or of the digital file, lies off the picture."""
+    """How many millimetres the farthest corner of the print, or digital file, lies off the picture."""
     width, height = document.size_mm
     extra = max(document.digital_size_mm[0] - width, 0) / 2
     worst = 0.0

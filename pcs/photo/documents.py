@@ -36,24 +36,24 @@ class Digital(_Rules):
 
     min_pixels: tuple[Pixels, Pixels] | None = None  # width, height
     max_pixels: tuple[Pixels, Pixels] | None = None
-    min_bytes: int = Field(0, ge=0)
-    max_bytes: int | None = Field(None, gt=0)
-    max_compression: float | None = Field(None, ge=1)  # 20 means 20:1
+    min_bytes: int = Field(default=0, ge=0)
+    max_bytes: int | None = Field(default=None, gt=0)
+    max_compression: float | None = Field(default=None, ge=1)  # 20 means 20:1
     width_mm: Side | None = None  # where the file has another shape than the print
 
 
 class Document(_Rules):
     version: int = 1
     key: str = ""  # the file's name
-    name: str
+    name: str = Field(min_length=1)
     size_mm: tuple[Side, Side]  # width, height
     head_mm: Span  # chin to crown
     crown: Literal["skull", "hair"] = "skull"
     eye_line_mm: Span | None = None  # above the bottom edge
     above_crown_mm: Span | None = None
     head_width_mm: Span | None = None
-    dpi: int = Field(300, ge=MIN_DPI, le=MAX_DPI)
-    min_eye_distance_px: int = Field(90, ge=1)
+    dpi: int = Field(default=300, ge=MIN_DPI, le=MAX_DPI)
+    min_eye_distance_px: int = Field(default=90, ge=1)
     background: Literal["light", "white", "light-not-white", "any"] = "light"
     glasses: bool = True  # whether they may be worn
     retouching: bool = False  # whether it is allowed
@@ -113,7 +113,7 @@ class Document(_Rules):
 
 
 def documents() -> dict[str, Document]:
-    """Every document by key. A user's file replaces the built-in one of its name; a broken one is left out."""
+    """Every document by key. A user's file replaces a built-in one of its name; a broken one is skipped."""
     found = {}
     for key, path in _files().items():
         try:

@@ -11,16 +11,16 @@ from pcs.vision.align import eye_centres
 
 # Fitted on the London Set's training people by `pcs.training.crop_accuracy.fit_constants`.
 PUPILS_ABOVE_CORNERS = 0.053  # in eye distances
-CHIN_SHARE = 0.987  # of the way from the pupils to landmark 8, which tends to lie under the jaw
-SKULL_SHARE = 0.56  # pupils to the top of the skull, over eye distance plus pupils to chin
-USUAL_HAIR = 1.13  # pupils to the top of the hair, over that estimate
+CHIN_SHARE = 0.988  # of the way from the pupils to landmark 8, which tends to lie under the jaw
+SKULL_SHARE = 0.535  # pupils to the top of the skull, over eye distance plus pupils to chin
+USUAL_HAIR = 1.2  # pupils to the top of the hair, over that estimate
 OUTLINE_WEIGHT = 0.4
-TRUSTED_OUTLINE = 1.2
+TRUSTED_OUTLINE = 1.25
 
 # Buns and very tall hair count only this far, or the face would be too small to recognise.
-TALLEST_HAIR = 1.25
+TALLEST_HAIR = 1.33
 # An outline lower than this is pale hair that was taken for the wall.
-LOWEST_OUTLINE = 0.85
+LOWEST_OUTLINE = 0.88
 
 
 @dataclass(frozen=True)

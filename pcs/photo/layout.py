@@ -45,7 +45,8 @@ def rules(layout: Layout, document: Document) -> list[Rule]:
     width, height = document.size_mm
 
     def rule(code: str, value: Any, span: tuple[float, float] | None, most: float = height) -> Rule:
-        return Rule(code, value, *(span or (0, most)), stated=span is not None)
+        low, high = span or (0, most)
+        return Rule(code, value, low, high, stated=span is not None)
 
     return [
         rule("head-height", layout.chin - layout.crown, document.head_mm),

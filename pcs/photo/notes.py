@@ -20,13 +20,14 @@ TEXTS = {
     "diversity-visa": "The Diversity Visa wants exactly 600 × 600 pixels, which is 300 dpi.",
     # Notices about one photo.
     "enlarged": "The picture was enlarged {factor} times, which adds pixels but no detail.",
-    "crown-estimated": "The top of the hair could not be seen clearly, so it is estimated. Check the crown line.",
+    "few-pixels": "The file has {pixels} pixels between the eyes, and {needed} are wanted. Raise the dpi.",
+    "crown-estimated": "The top of the hair is unclear, so it is estimated. Check the crown line.",
     "tall-hair": "Very tall hair is not counted in full in the head height. Check the crown line.",
     "hair-cropped": "The top of the hair lies outside the photo.",
     "background-greyish": "This document wants a white background, and this one looks grey. Light it more.",
     "filtered": "A 3 × 3 median filter was applied.",
     # Problems, which keep a photo from meeting the rules.
-    "off-picture": "The crop runs {mm} mm off the picture, and the gap is filled in. Leave more room round the head.",
+    "off-picture": "The crop runs {mm} mm off the picture; that gap is blank. Leave room round the head.",
     "too-coarse": "The picture is too coarse: it gives {dpi} dpi, and {needed} are needed. Come closer.",
     "wrong-shape": "The photo does not have the shape of {width} × {height} mm.",
     "head-height": "The head is {mm} mm high, and must be {low} to {high} mm.",

@@ -7,6 +7,7 @@ import numpy as np
 
 from pcs.arrays import Array, Rgb
 from pcs.geometry import compose, invert, transform, warp
+from pcs.vision.wall import to_lab
 
 # The patch is upright, with the eyes' midpoint on its bottom edge. Its unit is the length from eyes to chin.
 UNIT = 80
@@ -29,8 +30,7 @@ class Outline(NamedTuple):
 def find_outline(rgb: Rgb, to_face: Array) -> Outline:
     """`to_face` takes the picture to upright units, with the origin between the eyes."""
     to_patch = compose(_TO_PATCH, to_face)
-    lab = cv2.cvtColor(warp(rgb, to_patch, (_WIDTH, _HEIGHT)).astype(np.float32) / 255, cv2.COLOR_RGB2Lab)
-    lab = cv2.GaussianBlur(lab, (3, 3), 0)
+    lab = cv2.GaussianBlur(to_lab(warp(rgb, to_patch, (_WIDTH, _HEIGHT))), (3, 3), 0)
     x, y = np.moveaxis(transform(invert(to_face), np.dstack([_X, -_UP])), 2, 0)
     seen = (x >= 0) & (y >= 0) & (x < rgb.shape[1]) & (y < rgb.shape[0])
     around = seen & _BESIDE_HEAD

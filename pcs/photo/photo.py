@@ -50,8 +50,13 @@ class Photo:
 
     @property
     def dpi(self) -> int:
-        """Unless chosen, the document's own, raised in steps of 50 up to 600 where the picture has the detail."""
-        return self.chosen_dpi or max(self.document.dpi, min(600, int(self.crop.source_dpi // 50 * 50)))
+        """Unless chosen: the document's, raised by fifties up to 600 where the picture has the detail."""
+        if self.chosen_dpi:
+            return self.chosen_dpi
+        source = self.crop.source_dpi
+        # Rounding down must not cost the pixels that the document wants between the eyes.
+        least = source * min(1, 1.05 * self.document.min_eye_distance_px / self.head.eye_distance)
+        return max(self.document.dpi, min(600, int(max(source // 50 * 50, least))))
 
     @property
     def guides(self) -> list[Guide]:
@@ -98,6 +103,9 @@ class Photo:
         factor = max(self.dpi, digital_dpi) / crop.source_dpi
         if factor > 1.01:
             found.append(note("enlarged", factor=max(factor, 1.1)))
+        eye_pixels, wanted = head.eye_distance * digital_dpi / crop.source_dpi, document.min_eye_distance_px
+        if eye_pixels < wanted <= head.eye_distance:
+            found.append(note("few-pixels", pixels=int(eye_pixels), needed=wanted))
         if self.filtered:
             found.append(note("filtered"))
         if document.crown == "hair" and not head.hair_seen:
@@ -133,7 +141,10 @@ def make_photo(
     filtered: bool | None = None,
     nudge: Nudge | None = None,
 ) -> Photo:
-    """Crop whatever face there is; `meets_rules` says whether it is fit. The filter defaults to the profile's."""
+    """Crop whatever face there is; `meets_rules` says whether it is fit.
+
+    The filter is on by default only if the profile asks for it and the document allows it.
+    """
     if dpi is not None and not MIN_DPI <= dpi <= MAX_DPI:
         raise PcsError(f"The print resolution must be from {MIN_DPI} to {MAX_DPI} dpi.")
     document = load_document(document)

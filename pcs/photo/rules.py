@@ -21,7 +21,7 @@ MOST_ENLARGEMENT = 2
 def profile_for(
     document: str | PathLike[str] | Document, profile: str | PathLike[str] | Profile = "passport"
 ) -> Profile:
-    """The profile with the document's rules on glasses and on pixels between the eyes. Its stricter ones stay."""
+    """The profile with the document's rules on glasses and resolution, unless its own are stricter."""
     document, profile = load_document(document), load_profile(profile)
     resolution, glasses = (profile.gates.get(key, GateSettings()) for key in ("resolution", "glasses"))
     limits: dict[str, Limits] = {"resolution": (max(document.min_eye_distance_px, resolution.min or 0), None)}

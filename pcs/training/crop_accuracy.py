@@ -27,7 +27,7 @@ class Portrait(NamedTuple):
 
 
 def crop_accuracy(data: Path) -> dict[str, dict[str, Any]]:
-    """Figures for "all" people and for those "held_out" of the fit. A person's error is their worst document's."""
+    """Figures for "all" people and for those "held_out" of the fit, each by their worst document."""
     rows = [_measure(portrait) for portrait in _portraits(data)]
     return {"all": _summary(rows), "held_out": _summary([row for row in rows if row["held_out"]])}
 

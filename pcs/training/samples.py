@@ -62,7 +62,7 @@ def _aligned(path: Path) -> tuple[Rgb, Points]:
 
 def _on_backdrop(picture: Rgb) -> Rgb:
     """Divide out the studio's uneven light on the wall."""
-    y, x = np.mgrid[-1:1:60j, -1:1:60j]
+    x, y = np.meshgrid(*[np.linspace(-1, 1, 60)] * 2)
     terms = np.dstack([x**i * y**j for i in range(3) for j in range(3 - i)])
     small = cv2.resize(picture, (60, 60), interpolation=cv2.INTER_AREA)
     wall = ((abs(x) > 0.62) & (y < 0.45) | (y < -0.85)) & (np.ptp(small, axis=2) < 14) & (small[..., 1] > 130)
@@ -130,14 +130,14 @@ def dressed(face: Rgb, colour: tuple[int, int, int]) -> Rgb:
     neck = np.median((face[rows, : SIDE // 2, 2] < 170).sum(axis=1)) / EYE_DISTANCE
     x, y = abs(_X), _Y - chin - 0.1
 
-    away = cv2.GaussianBlur(abs(face - np.float32(BACKDROP)).max(axis=2), (0, 0), 2.5)
+    away = cv2.GaussianBlur(abs(face - np.array(BACKDROP, np.float32)).max(axis=2), (0, 0), 2.5)
     # Below the ears only jaw and neck stay, as a few people's ponytails average to a smudge.
     body = ((x < neck + 0.02) | (y < -0.92)).astype(np.float32)
     cv2.fillPoly(body, [(EYE_MIDPOINT + (points[JAW] - EYE_MIDPOINT) * 1.015).round().astype(np.int32)], 1)
     body = np.clip(cv2.GaussianBlur(body, (0, 0), 9) * 9 - 3.5, 0, 1)
     inner = np.hypot(_X / 0.8, (_Y - 0.6) / 1.6)[..., None] < 1
     rim = BACKDROP + (np.clip((away - 14) / 22, 0, 1) * body)[..., None] * np.minimum(
-        face - np.float32(BACKDROP), 0
+        face - np.array(BACKDROP, np.float32), 0
     )
     picture = np.where(inner, face, rim)
 

@@ -17,7 +17,7 @@ ROOMY = (6000, 6000)
 
 def head_at(x=3000, y=3000, chin=240, roll=0, skull=0.9, hair=1.1):
     half = 0.27 * chin * np.array([np.cos(np.radians(roll)), np.sin(np.radians(roll))])
-    eyes = np.array([(x, y) - half, (x, y) + half])
+    eyes = np.add((x, y), [-half, half])
     return Head(eyes, chin, skull * chin, skull * hair * chin, 1.2 * chin, 0, True, (90, 0, 0))
 
 

@@ -136,3 +136,10 @@ def test_the_median_filter_removes_specks_and_keeps_edges():
 def test_no_face_is_its_own_error():
     with pytest.raises(NoFaceError):
         make_photo(sample("no-face")[:200, :200])
+
+
+def test_the_file_keeps_enough_pixels_between_the_eyes_or_says_so(scene):
+    barely_enough = cv2.resize(sample(), None, fx=0.67, fy=0.67, interpolation=cv2.INTER_AREA)
+    export = Scene(read_picture(make_photo(barely_enough, "us-passport").jpeg))
+    assert export.face.eye_distance >= 90
+    assert "few-pixels" in codes(make_photo(scene, dpi=150).notices)
