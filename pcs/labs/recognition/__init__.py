@@ -1,0 +1,1 @@
+"""Real-time face recognition by fusing simple units (Mráček 2015)."""

@@ -1,0 +1,116 @@
+"""Score-level fusion (section 5): many units' distances become one, and hill climbing picks the units."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from pcs.arrays import Array
+from pcs.labs.recognition.scores import NORMALISATIONS, Normaliser, Scores, choose
+from pcs.metrics import sigmoid
+
+Combiner = Callable[[Array], Array]  # units x pairs, normalised, to one distance a pair
+MIN_UNITS = 4  # a few selection people often make one unit look perfect
+MAX_PAIRS = 5_000  # of each class; more only cost time
+
+
+def _sum(_scores: Scores) -> Combiner:
+    return partial(np.mean, axis=0)
+
+
+def _product(_scores: Scores) -> Combiner:
+    # Normalised distances can be negative, so each is first made a share between 0 and 1.
+    return lambda distances: np.prod(sigmoid(distances.astype(float)), axis=0) ** (1 / len(distances))
+
+
+def _weighted_sum(scores: Scores) -> Combiner:
+    weights = [max(0.5 - Scores(*unit).eer, 1e-3) for unit in zip(*scores, strict=True)]
+    return partial(np.average, axis=0, weights=weights)
+
+
+def _classifier(name: str, scores: Scores) -> Combiner:
+    from sklearn import discriminant_analysis, linear_model, pipeline, preprocessing, svm
+
+    model: Any = {
+        "lda": discriminant_analysis.LinearDiscriminantAnalysis("lsqr", shrinkage=0.1),
+        "logistic": linear_model.LogisticRegression(class_weight="balanced"),
+        "svm": svm.LinearSVC(class_weight="balanced"),
+    }[name]
+    is_impostor = np.repeat([0, 1], [each.shape[1] for each in scores])
+    fitted = pipeline.make_pipeline(preprocessing.StandardScaler(), model).fit(
+        np.hstack(scores).T, is_impostor
+    )
+    return lambda distances: fitted.decision_function(distances.T)
+
+
+def _likelihood_ratio(scores: Scores) -> Combiner:
+    from sklearn.mixture import GaussianMixture
+
+    floor = 0.02 * float(scores.impostor.var()) + 1e-12
+    genuine, impostor = (
+        GaussianMixture(1 + (each.shape[1] > 100), reg_covar=floor, random_state=0).fit(each.T.astype(float))
+        for each in scores
+    )
+    return lambda distances: impostor.score_samples(distances.T) - genuine.score_samples(distances.T)
+
+
+RULES: dict[str, Callable[[Scores], Combiner]] = {
+    "sum": _sum,
+    "product": _product,
+    "weighted sum": _weighted_sum,
+    "lda": partial(_classifier, "lda"),
+    "logistic": partial(_classifier, "logistic"),
+    "svm": partial(_classifier, "svm"),
+    "gmm": _likelihood_ratio,
+}
+
+
+@dataclass(frozen=True)
+class Fusion:
+    chosen: list[int]  # the units, in the order in which they were added
+    normaliser: Normaliser
+    combiner: Combiner
+
+    def __call__(self, distances: Array) -> Array:
+        """From all units x pairs to one distance a pair."""
+        return self.combiner(self.normaliser(distances)[self.chosen])
+
+
+def learn_fusion(
+    scores: Scores, normalisation: str = "z-score", rule: str = "sum", climb: bool = True
+) -> Fusion:
+    """`scores` (units x pairs) must be of people whom the units were not trained on."""
+    scores = scores.map(_thinned)
+    normaliser = choose(NORMALISATIONS, normalisation, "normalisation")(scores)
+    normalised = scores.map(normaliser)
+    chosen = hill_climb(normalised) if climb else list(range(len(scores.genuine)))
+    return Fusion(chosen, normaliser, choose(RULES, rule, "fusion rule")(normalised.of(chosen)))
+
+
+def hill_climb(scores: Scores) -> list[int]:
+    """Start from the best unit, and add the one that lowers the sum's error most until none does."""
+    chosen: list[int] = []
+    left, lowest = list(range(len(scores.genuine))), math.inf
+    while left:
+        error, unit = min((smooth_eer(scores.of([*chosen, each]).map(_sum(scores))), each) for each in left)
+        if error >= lowest and len(chosen) >= MIN_UNITS:
+            break
+        lowest = error
+        chosen.append(unit)
+        left.remove(unit)
+    return chosen
+
+
+def smooth_eer(scores: Scores) -> float:
+    """The mean of the counted EER and that of two fitted bell curves, which still moves when the count is 0."""
+    gap = float(scores.impostor.mean() - scores.genuine.mean())
+    spread = float(scores.impostor.std() + scores.genuine.std()) + 1e-12
+    return (scores.eer + math.erfc(gap / spread / math.sqrt(2)) / 2) / 2
+
+
+def _thinned(pairs: Array) -> Array:
+    count = pairs.shape[1]
+    return pairs if count <= MAX_PAIRS else pairs[:, np.random.default_rng(0).choice(count, MAX_PAIRS, False)]
