@@ -35,7 +35,7 @@ class MailSettings(Section):
     host: str = Field(min_length=1)
     sender: str = Field(pattern=r"^[^\r\n]*@[^\r\n]*$")
     security: Literal["starttls", "tls"] = "starttls"
-    port: int | None = Field(None, ge=1, le=65535)  # 587 for starttls, 465 for tls
+    port: int | None = Field(default=None, ge=1, le=65535)  # 587 for starttls, 465 for tls
     username: str = ""
     password: SecretStr = SecretStr("")
     ca_file: Path | None = None  # for a server whose certificate the system does not trust
@@ -43,17 +43,17 @@ class MailSettings(Section):
 
 class Settings(Section):
     version: int = VERSION
-    name: str = Field("Photo booth", min_length=1, max_length=80)
+    name: str = Field(default="Photo booth", min_length=1, max_length=80)
     document: str = "icao"
     paper: Literal["4x6", "13x18", "a4", "letter"] = "4x6"
     profile: str = "passport"
     language: str = "en"
-    currency: str = Field("EUR", min_length=1, max_length=8)
+    currency: str = Field(default="EUR", min_length=1, max_length=8)
     prices: Prices = Prices()
-    max_copies: int = Field(5, ge=1, le=MAX_COPIES)
-    retention_hours: float = Field(24, gt=0, le=24 * 3650, strict=True)
+    max_copies: int = Field(default=5, ge=1, le=MAX_COPIES)
+    retention_hours: float = Field(default=24, gt=0, le=24 * 3650, strict=True)
     record_frames: bool = False
-    log_limit_mb: float = Field(200, gt=0, strict=True)
+    log_limit_mb: float = Field(default=200, gt=0, strict=True)
     printer: PrinterSettings = PrinterSettings()
     mail: MailSettings | None = None
 

@@ -7,6 +7,7 @@ from contextlib import closing, contextmanager, suppress
 from email.headerregistry import Address
 from email.message import EmailMessage
 from email.utils import formatdate, parseaddr
+from functools import partial
 
 from pcs.errors import PcsError
 from pcs.paths import home
@@ -31,8 +32,8 @@ def connect(settings: MailSettings) -> Iterator[smtplib.SMTP]:
     address = settings.host, settings.port or (465 if implicit else 587)
     try:
         context = ssl.create_default_context(cafile=settings.ca_file and home() / settings.ca_file)
-        kind, options = (smtplib.SMTP_SSL, {"context": context}) if implicit else (smtplib.SMTP, {})
-        with closing(kind(*address, timeout=TIMEOUT_SECONDS, **options)) as server:
+        dial = partial(smtplib.SMTP_SSL, context=context) if implicit else smtplib.SMTP
+        with closing(dial(*address, timeout=TIMEOUT_SECONDS)) as server:
             if not implicit:
                 server.starttls(context=context)
             if settings.username:

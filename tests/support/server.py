@@ -23,6 +23,9 @@ import tomli_w
 from pcs.paths import bundled
 from tests.support.tools import free_port, unavailable, wait_until
 
+# As `python -m jupyterlab`, less a slow optional import that `pcs serve` leaves out too.
+START_LAB = "import sys; sys.modules['rfc3987_syntax'] = None; from jupyterlab.labapp import main; main()"
+
 
 @dataclass
 class Server:
@@ -124,7 +127,7 @@ def running_lab(notebooks=None, *, home=None, settings=None, env=None):
     ]
     with tempfile.TemporaryDirectory(prefix="pcs-test-") as copy:
         shutil.copytree(notebooks or bundled("notebooks"), copy, dirs_exist_ok=True)
-        arguments = ["-m", "jupyterlab", f"--ServerApp.root_dir={copy}", *options]
+        arguments = ["-c", START_LAB, f"--ServerApp.root_dir={copy}", *options]
         with _running(arguments, home, settings, env, pages="lab/tree") as lab:
             yield lab
 

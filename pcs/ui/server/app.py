@@ -85,6 +85,7 @@ def build_voila(
     voila.setup_template_dirs()
     voila.template_paths = [str(_HERE / "template"), *voila.template_paths, str(_HERE.parent)]
     settings = voila.init_settings() | {
+        "config": voila.config,
         "headers": HEADERS,
         "log_function": lambda handler: None,  # an access log would hold the token
         "loopback_only": loopback,

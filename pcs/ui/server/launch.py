@@ -20,7 +20,6 @@ from tornado.netutil import bind_sockets
 from pcs.errors import PcsError
 from pcs.paths import bundled
 from pcs.ui.server import access
-from pcs.ui.server.app import MAX_MESSAGE_BYTES, build_voila
 from pcs.ui.server.guard import is_loopback
 
 DEFAULT_PORTS = range(8866, 8916)
@@ -53,6 +52,10 @@ def serve(
     addresses = _addresses(host, sockets[0].getsockname()[1], tls, token)
     # Tornado logs every refused certificate and every missing page.
     logging.getLogger("tornado.general").setLevel(logging.ERROR)
+
+    # Else importing Voila spends seconds building this optional parser, for a format that it never checks.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    from pcs.ui.server.app import MAX_MESSAGE_BYTES, build_voila
 
     async def run(connection_dir: str) -> None:
         loop, stopped = asyncio.get_running_loop(), asyncio.Event()
