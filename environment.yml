@@ -48,3 +48,5 @@ dependencies:
   - psutil
   - ruff
   - mypy
+  - pip:
+      - -e .[test,lint]

@@ -14,7 +14,9 @@ from typing import Any
 from pcs.errors import MissingModelError
 from pcs.paths import bundled, home
 
-DOWNLOAD_TIMEOUT_S = 15
+DOWNLOAD_TIMEOUT_S = 10
+
+_searched_first: list[Path] = []
 
 
 @cache
@@ -38,6 +40,11 @@ def find_model(name: str, download: bool = True) -> Path:
     return _download(name, entry["url"], entry["sha256"])
 
 
+def search_first(folder: Path) -> None:
+    """Prefer the models in `folder` from now on, so that training builds on what it has just made."""
+    _searched_first.insert(0, folder)
+
+
 def model_hashes() -> dict[str, str]:
     """The hash of each of our own models in use, to tell which models a result came from."""
     own = [name for name, entry in manifest().items() if "url" not in entry and entry.get("judges")]
@@ -51,7 +58,7 @@ def file_hash(path: Path) -> str:
 
 def _folders() -> list[Path]:
     folders = [Path(chosen).expanduser()] if (chosen := os.environ.get("PCS_MODELS")) else []
-    folders += [bundled("models"), _cache()]
+    folders = [*_searched_first, *folders, bundled("models"), _cache()]
     # Importing this package fails without pkg_resources, so only its folder is used.
     if (package := find_spec("face_recognition_models")) and package.origin:
         folders.append(Path(package.origin).parent / "models")

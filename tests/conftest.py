@@ -15,7 +15,12 @@ settings.load_profile("seeded")
 @pytest.fixture(scope="session", autouse=True)
 def _isolated(tmp_path_factory):
     """No test reaches the network or the user's own PCS_HOME; models that they downloaded are used."""
+    from pcs.assets import find_model
     from pcs.paths import home
+
+    # conda installs dlib's weights; after pip, this downloads them once.
+    find_model("shape_predictor_68_face_landmarks.dat")
+    find_model("dlib_face_recognition_resnet_model_v1.dat")
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv(

@@ -40,9 +40,8 @@ def as_rgb(picture: "str | PathLike[str] | bytes | Array | Image.Image") -> Rgb:
             or picture.shape[2:] not in ((), (3,), (4,))
             or picture.ndim < 2
         ):
-            raise PcsError(
-                f"A picture is a uint8 array of height x width x 3 (RGB), not {picture.dtype} {picture.shape}."
-            )
+            found = f"{picture.dtype} {picture.shape}"
+            raise PcsError(f"A picture is a uint8 array of height x width x 3 (RGB), not {found}.")
         if picture.shape[2:] == (3,):
             return np.ascontiguousarray(picture)
         picture = Image.fromarray(picture)

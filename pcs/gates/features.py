@@ -6,24 +6,34 @@ from pcs.gates.gate import Gate, Unassessed, face_of
 from pcs.gates.visibility import attention_picture, whole_face, with_eyes, with_mouth
 from pcs.metrics import sigmoid
 from pcs.vision import landmarks
+from pcs.vision.face import Face
 from pcs.vision.gaze import gaze_angle
 from pcs.vision.scene import Scene
 
 EYES_SHUT = "The eyes are not open"
 VIT_SHARE = 0.7  # of the log-odds that an eye is open; the SVM has the rest
+# The log-odds of an open mouth rise by this much for each unit of the landmark ratio past the usual.
+RATIO_WEIGHT, USUAL_RATIO = 10, 0.06
 
 
-def eyes_open(scene: Scene) -> float:
-    face = with_eyes(scene)
-    logits = [
+def eye_logits(face: Face) -> list[float]:
+    return [
         VIT_SHARE * face.reading.logit(flag) + (1 - VIT_SHARE) * eye.logit
         for flag, eye in zip(("left_eye_open", "right_eye_open"), face.eyes, strict=True)
     ]
-    return float(sigmoid(min(logits)))
+
+
+def eyes_open(scene: Scene) -> float:
+    return float(sigmoid(min(eye_logits(with_eyes(scene)))))
+
+
+def mouth_logit(face: Face) -> float:
+    parted = landmarks.mouth_ratio(face.landmarks) - USUAL_RATIO
+    return face.reading.logit("mouth_open") + RATIO_WEIGHT * parted
 
 
 def mouth_open(scene: Scene) -> float:
-    return with_mouth(scene).reading.probability("mouth_open")
+    return float(sigmoid(mouth_logit(with_mouth(scene))))
 
 
 def neutral(scene: Scene) -> float:
@@ -54,7 +64,7 @@ EYES = Gate(
     "Eyes open",
     "probability that the less open eye is open",
     eyes_open,
-    (0.6, 1),
+    (0.8, 1),
     too_low="Open both eyes",
     evidence=_eye_outlines,
     alternatives={"eyes_hog": lambda scene: min(eye.probability for eye in with_eyes(scene).eyes)},
@@ -64,7 +74,7 @@ GAZE = Gate(
     "Looking at the camera",
     "degrees",
     gaze,
-    (-10, 10),
+    (-12, 12),
     too_low="Look straight into the camera",
     too_high="Look straight into the camera",
     evidence=lambda scene: _eye_outlines(scene, with_irises=True),
@@ -84,7 +94,7 @@ EXPRESSION = Gate(
     "Neutral expression",
     "probability of neutral",
     neutral,
-    (0.4, 1),
+    (0.55, 1),
     too_low="Relax your face, with no smile",
     evidence=attention_picture,
 )

@@ -8,6 +8,7 @@ from pcs.drawing import BLUE, marked, tinted
 from pcs.gates.gate import Gate, Unassessed, face_of
 from pcs.gates.visibility import whole_face
 from pcs.vision import light
+from pcs.vision.align import eye_centres
 from pcs.vision.scene import Scene
 from pcs.vision.sharpness import sharpness, slopes
 from pcs.vision.wall import Wall
@@ -15,26 +16,29 @@ from pcs.vision.wall import Wall
 NO_WALL = "The picture shows no background beside the head"
 
 # A gate with several causes reports the worst, each as a multiple of its allowance here.
-USUAL_WHITE, STOPS_UNDER = 170, 1.6
+USUAL_WHITE, STOPS_UNDER, STOPS_OVER = 165, 1.8, 1.27
 CLIPPED_SHARE = 0.15
-SKIN_TINT, TINT_SPREAD = np.array([0.25, 0.17]), np.array([0.2, 0.2])
-RED_EYE = 0.08
-CLUTTER, DARKNESS = 8, 45
+USUAL_SKIN_TINT, USUAL_EYE_TINT, CAST = np.array([0.25, 0.13]), np.array([0.11, 0.03]), 0.21
+LEAST_SKIN_TINT = 0.06
+RED_EYE = 0.15
+CLUTTER, DARKNESS = 6, 40
 
 
 def exposure(scene: Scene) -> float:
-    face = whole_face(scene)
-    points = face.chip_landmarks
-    under = float(light.stops(USUAL_WHITE, light.white_level(face.grey_chip, points))) / STOPS_UNDER
-    burnt = light.clipped(face.chip, points).sum() / light.face_mask(points, face.chip.shape).sum()
-    over = float(burnt) / CLIPPED_SHARE
-    return -under if under > over else over
+    chip, points = whole_face(scene).chip, face_of(scene).chip_landmarks
+    stops = float(light.stops(light.white_level(chip, points), USUAL_WHITE))
+    burnt = float(light.clipped(chip, points)[light.face_mask(points, chip.shape)].mean())
+    return max(stops / (STOPS_OVER if stops > 0 else STOPS_UNDER), burnt / CLIPPED_SHARE, key=abs)
 
 
 def colour(scene: Scene) -> float:
     face = whole_face(scene)
-    cast = float(np.linalg.norm((light.skin_tint(face.chip, face.chip_landmarks) - SKIN_TINT) / TINT_SPREAD))
-    return max(cast, light.pupil_redness(face.chip, face.irises) / RED_EYE)
+    skin = light.tint(light.skin_colour(face.chip, face.chip_landmarks))
+    eyes = light.tint(light.eye_white(face.chip, face.chip_landmarks))
+    # A cast tints the eyes as well as the skin; a complexion does not.
+    cast = np.linalg.norm(skin - USUAL_SKIN_TINT + eyes - USUAL_EYE_TINT) / 2 / CAST
+    greyness = 2 - np.linalg.norm(skin) / LEAST_SKIN_TINT
+    return float(max(cast, greyness, light.pupil_redness(face.chip, face.irises) / RED_EYE))
 
 
 def _wall(scene: Scene) -> Wall:
@@ -66,7 +70,7 @@ def _whites_and_burns(scene: Scene) -> Rgb:
 
 def _eye_line(scene: Scene) -> Rgb:
     face = face_of(scene)
-    ends = (face.chip_landmarks[[36, 42]] + face.chip_landmarks[[39, 45]]) / 2
+    ends = eye_centres(face.chip_landmarks)
     return marked(face.chip, lines=[ends], dots=ends)
 
 
@@ -75,7 +79,7 @@ SHARPNESS = Gate(
     "Sharpness",
     "share of edge strength in fine detail",
     lambda scene: sharpness(whole_face(scene).grey_chip),
-    (0.25, 1),
+    (0.3, 1),
     too_low="The picture is blurred: hold still, and check the focus",
     mender="setup",
     evidence=_edges,
@@ -85,7 +89,7 @@ LIGHTING = Gate(
     "Even light",
     "stops between parts of the face",
     lambda scene: light.unevenness(whole_face(scene).grey_chip, face_of(scene).chip_landmarks),
-    (0, 0.8),
+    (0, 0.65),
     too_high="Part of the face is in shadow: light it evenly, from the front",
     mender="setup",
     evidence=_skin_patches,

@@ -130,5 +130,5 @@ HEAD_COVERING = Gate(
     None,
     too_high="Take off your hat, unless you wear it for religious or medical reasons",
     evidence=attention_picture,
-    note="Take off a hat or cap. A religious or medical covering may stay; the document may ask for a declaration",
+    note="Take off a hat. A religious or medical covering may stay; the document may ask for a declaration",
 )

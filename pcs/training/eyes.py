@@ -9,7 +9,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedGroupKFold, cross_val_predict
 from sklearn.svm import SVC
 
-from pcs.arrays import Grey
+from pcs.arrays import Array, Grey
 from pcs.errors import PcsError
 from pcs.geometry import transform, warp
 from pcs.training import datasets, degrade
@@ -22,13 +22,17 @@ PENALTY = 4
 OPEN_EYES = {"cew": "label == 'open'", "kdef": "label == 'neutral'"}
 
 
+def classifier(features: Array) -> SVC:
+    """Unfitted, with a kernel as wide as `features` are spread."""
+    return SVC(C=PENALTY, gamma=float(1 / (features.shape[1] * features.var())), class_weight="balanced")
+
+
 def fit_svm(patches: Sequence[Grey], is_open: ArrayLike, groups: ArrayLike | None = None) -> EyeSvm:
     """Patches of one group, such as a person, stay together while the probabilities are calibrated."""
     features, labels = np.array([hog(patch) for patch in patches]), np.asarray(is_open, bool)
     if min(labels.sum(), (~labels).sum()) < 3:
         raise PcsError("Training needs at least three open and three shut eyes.")
-    gamma = float(1 / (features.shape[1] * features.var()))
-    svc = SVC(C=PENALTY, gamma=gamma, class_weight="balanced")
+    svc = classifier(features)
     folds = StratifiedGroupKFold(3).split(
         features, labels, np.arange(len(labels)) if groups is None else groups
     )
@@ -39,7 +43,7 @@ def fit_svm(patches: Sequence[Grey], is_open: ArrayLike, groups: ArrayLike | Non
         support_vectors=svc.support_vectors_.astype(np.float32),
         weights=svc.dual_coef_[0].astype(np.float32),
         bias=float(svc.intercept_[0]),
-        gamma=gamma,
+        gamma=svc.gamma,
         slope=float(platt.coef_[0, 0]),
         offset=float(platt.intercept_[0]),
     )

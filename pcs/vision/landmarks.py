@@ -15,7 +15,9 @@ JAW, BROWS, NOSE, MOUTH = slice(0, 17), slice(17, 27), slice(27, 36), slice(48, 
 EYES = slice(36, 42), slice(42, 48)  # image-left first
 # The number that each point has in the mirrored picture.
 MIRRORED = np.r_[
-    16:-1:-1, 26:16:-1, 27:31, 35:30:-1, 45:41:-1, 47, 46, 39:35:-1, 41, 40, 54:47:-1, 59:54:-1, 64:59:-1, 67:64:-1
+    16:-1:-1, 26:16:-1, 27:31, 35:30:-1,
+    45:41:-1, 47, 46, 39:35:-1, 41, 40,
+    54:47:-1, 59:54:-1, 64:59:-1, 67:64:-1,
 ]  # fmt: skip
 
 # The model always sees the face upright in this patch, framed by this box as dlib's detector would.

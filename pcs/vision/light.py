@@ -50,8 +50,8 @@ def unevenness(chip: Grey, landmarks: Points) -> float:
     pairs = colours_at(chip, skin_spots(landmarks))[..., 0]
     sideways = abs(stops(pairs[:, 0], pairs[:, 1]).mean())
     bridge = colours_at(chip, landmarks[[27, 28]]).max()
-    # The bridge faces the lamp, so it is usually a little brighter, and varies more.
-    downwards = abs(stops(bridge, pairs.mean()) - 0.25) / 2
+    # This differs twice as much between evenly lit faces.
+    downwards = abs(stops(bridge, pairs.mean())) / 2
     return float(max(sideways, downwards))
 
 
@@ -65,10 +65,17 @@ def face_mask(landmarks: Points, shape: tuple[int, ...]) -> Array:
     return cv2.fillConvexPoly(np.zeros(shape[:2], np.uint8), outline, 1).view(bool)
 
 
-def white_level(chip: Grey, landmarks: Points) -> float:
-    """How bright the whites of the eyes are: they are alike in everyone, so they show the exposure."""
-    whites = chip[eye_mask(landmarks, chip.shape)]
-    return float(np.percentile(whites, 95)) if whites.size else 0.0
+def eye_white(chip: Rgb, landmarks: Points) -> Array:
+    """The colour of the whites of the eyes. They are alike in everyone, so they show the light."""
+    pixels = chip[eye_mask(landmarks, chip.shape)].astype(float)
+    brightest = np.argsort(pixels.sum(axis=1))[-max(1, len(pixels) // 10) :]
+    return pixels[brightest].mean(axis=0) if len(pixels) else np.zeros(3)
+
+
+def white_level(chip: Rgb, landmarks: Points) -> float:
+    """How bright the whites of the eyes are, or would be by the face's highlights if the eyes are shut."""
+    highlights = np.percentile(chip[..., 1][face_mask(landmarks, chip.shape)], 99)
+    return float(max(eye_white(chip, landmarks).mean(), 0.75 * highlights))
 
 
 def clipped(chip: Rgb, landmarks: Points) -> Array:
@@ -76,10 +83,14 @@ def clipped(chip: Rgb, landmarks: Points) -> Array:
     return (chip[..., 1] >= CLIPPED - 15) & (chip[..., 0] >= CLIPPED) & face_mask(landmarks, chip.shape)
 
 
-def skin_tint(chip: Rgb, landmarks: Points) -> Array:
-    """ln(red / green) and ln(green / blue) of the cheeks, which brightness does not change."""
-    logs = np.log(colours_at(chip, skin_spots(landmarks)).reshape(-1, 3).mean(axis=0) + 1)
+def tint(colour: Array) -> Array:
+    """ln(red / green) and ln(green / blue), which brightness does not change."""
+    logs = np.log(colour + 1)
     return logs[:2] - logs[1:]
+
+
+def skin_colour(chip: Rgb, landmarks: Points) -> Array:
+    return colours_at(chip, skin_spots(landmarks)).reshape(-1, 3).mean(axis=0)
 
 
 def pupil_redness(chip: Rgb, irises: Points) -> float:

@@ -1,0 +1,72 @@
+"""Every gate on a frame and on a still, against the paper's stack in the same run, on one core."""
+
+import itertools
+from collections.abc import Callable
+from time import perf_counter
+
+import cv2
+import dlib
+import numpy as np
+
+import pcs
+from benchmarks.harness import Figure, median_ms
+from pcs.assets import find_model
+from pcs.gates.measure import LiveMeasurer
+from pcs.images import encode_jpeg
+from pcs.samples import sample_clip
+from pcs.vision.eyes import default_svm, eye_patches, judge_eye
+from pcs.vision.landmarks import predictor
+
+FRAMES = 150
+
+
+def papers_stack() -> Callable[[np.ndarray], object]:
+    """The SSD at 300 pixels, dlib's points, HOG and SVM, and ViT-Base in eager torch."""
+    import timm
+    import torch
+
+    torch.set_num_threads(1)
+    weights = find_model("res10_300x300_ssd_iter_140000.caffemodel")
+    ssd = cv2.dnn.readNetFromCaffe(str(find_model("deploy.prototxt")), str(weights))
+    vit = timm.create_model("vit_base_patch16_224", num_classes=7).eval()  # untrained takes as long
+
+    def judge(rgb: np.ndarray) -> object:
+        ssd.setInput(cv2.dnn.blobFromImage(rgb, size=(300, 300), mean=(104, 177, 123), swapRB=True))
+        left, top, right, bottom = (
+            (ssd.forward()[0, 0, 0, 3:] * np.tile(rgb.shape[1::-1], 2)).astype(int).tolist()
+        )
+        shape = predictor()(rgb, dlib.rectangle(left, top, right, bottom))
+        landmarks = np.array([(point.x, point.y) for point in shape.parts()], float)
+        eyes = [judge_eye(patch, default_svm()) for patch in eye_patches(rgb, landmarks)]
+        face = cv2.resize(rgb[top:bottom, left:right], (224, 224))
+        with torch.inference_mode():
+            return eyes, vit(torch.from_numpy(face).permute(2, 0, 1)[None] / 255)
+
+    return judge
+
+
+def live_ms(frames: list[np.ndarray]) -> float:
+    """The mean, which unlike the median counts the frames on which the detector runs."""
+    measurer, profile = LiveMeasurer(), pcs.load_profile()
+    measurer.measure(frames[0])
+    started = perf_counter()
+    for frame in frames:
+        profile.judge(measurer.measure(frame)[1])
+    return 1000 * (perf_counter() - started) / len(frames)
+
+
+def run() -> list[Figure]:
+    frames = list(itertools.islice(sample_clip("neutral"), FRAMES))
+    large = [cv2.resize(frame, (3840, 2160)) for frame in frames[:30]]
+    jpeg, large_jpeg = encode_jpeg(frames[0]), encode_jpeg(large[0])
+    live, paper = live_ms(frames), papers_stack()
+    baseline = median_ms(lambda: paper(frames[0]), 7)
+    return [
+        Figure("The paper's stack, a frame", baseline, "ms"),
+        Figure("A live 1280x720 frame, all gates", live, "ms"),
+        Figure("That against the paper's stack", baseline / live, "times", ">= 40"),
+        Figure("A live 3840x2160 frame", live_ms(large), "ms"),
+        Figure("A live frame with nobody in it", live_ms([np.full_like(frames[0], 200)] * 30), "ms"),
+        Figure("`pcs.check`, a 1280x720 JPEG", median_ms(lambda: pcs.check(jpeg), 15), "ms", "<= 34"),
+        Figure("`pcs.check`, a 3840x2160 JPEG", median_ms(lambda: pcs.check(large_jpeg)), "ms"),
+    ]

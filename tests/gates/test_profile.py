@@ -1,0 +1,84 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pcs import PcsError, load_profile
+from pcs.gates.measure import Measurements
+from pcs.gates.profile import profile_folder
+from pcs.gates.registry import gates
+
+numbers = st.floats(-100, 100)
+limits = st.one_of(
+    st.none(),
+    st.tuples(numbers, st.none()),
+    st.tuples(st.none(), numbers),
+    st.tuples(numbers, numbers).map(lambda pair: tuple(sorted(pair))),
+)
+
+
+def judged(profile, **values):
+    return profile.judge(Measurements(values, {}, "ssd")).gates
+
+
+def written(tmp_path, text, encoding="utf-8"):
+    (tmp_path / "mine.toml").write_text(text, encoding=encoding)
+    return load_profile(tmp_path / "mine.toml")
+
+
+@given(
+    st.sampled_from(["passport", "paper", "child"]), st.dictionaries(st.sampled_from(list(gates())), limits)
+)
+def test_changed_limits_survive_saving(name, changes):
+    profile = load_profile(name).with_limits(changes)
+    profile.save(profile_folder() / "saved.toml")
+    assert load_profile("saved").rules() == profile.rules()
+    assert {key: profile.rules()[key].limits for key in changes} == changes
+
+
+@given(limits, numbers)
+def test_a_value_passes_exactly_within_its_limits(bounds, value):
+    low, high = bounds or (None, None)
+    inside = (low is None or value >= low) and (high is None or value <= high)
+    assert (judged(load_profile().with_limits({"yaw": bounds}), yaw=value)["yaw"].status == "pass") == inside
+
+
+def test_the_paper_profile_judges_the_papers_rules_alone():
+    rules = {key: rule for key, rule in load_profile("paper").rules().items() if rule.limits}
+    assert rules.keys() == {"face", "orientation", "eyes", "mouth", "expression"}
+    assert rules["orientation"].limits == (0.9, 1.1)
+    assert rules["eyes"] == ("eyes_hog", (0.95, 1))
+    assert load_profile("paper").median_filter and not load_profile().median_filter
+
+
+def test_a_head_covering_is_noted_and_never_blocks():
+    result = judged(load_profile(), head_covering=0.99)["head_covering"]
+    assert (result.status, result.limits) == ("pass", None)
+    assert "declaration" in result.hint
+
+
+def test_a_file_from_windows_changes_only_what_it_names(tmp_path):
+    profile = written(tmp_path, "[gates.yaw]\r\nmax = 5\r\n", "utf-8-sig")
+    assert profile.name == "mine"
+    assert profile.rules() == load_profile().rules() | {"yaw": ("yaw", (-8, 5))}
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [
+        ("[gates.yow]\nmax = 5", "no gate 'yow'"),
+        ("[gates.yaw]\nmaximum = 5", "gates.yaw.maximum"),
+        ("[gates.yaw]\nmin = 9", "above its max"),
+        ("[gates.yaw]\nmax = nan", "nan"),
+        ("[gates.yaw]\nmax = 5,5", "line 2"),
+        ("[gates.eyes]\nmeasure = 'cnn'", "eyes or eyes_hog"),
+        ("version = 2", "version"),
+    ],
+)
+def test_a_bad_file_names_the_cause(tmp_path, text, named):
+    with pytest.raises(PcsError, match=named):
+        written(tmp_path, text)
+
+
+def test_an_unknown_name_lists_the_known_ones():
+    with pytest.raises(PcsError, match="passport"):
+        load_profile("pasport")

@@ -1,0 +1,115 @@
+"""`pcs train` and `pcs evaluate` on a data folder made of the built-in samples."""
+
+import os
+import subprocess
+import sys
+
+import cv2
+import numpy as np
+import pandas as pd
+import pytest
+import torch
+from PIL import Image
+
+from pcs.cli import main
+from pcs.samples import sample
+from pcs.training import examples, network, vit
+from pcs.training.eyes import classifier, fit_svm
+from pcs.training.labels import ATTRIBUTES
+from pcs.vision.eyes import EyeSvm
+from pcs.vision.hog import hog
+from pcs.vision.vit import EXPRESSIONS, OUTPUTS
+
+
+def write_set(folder, rows):
+    folder.mkdir()
+    for index, row in enumerate(rows):
+        row |= {"file": f"{index}.jpg", "subject": f"s{index}"}
+        Image.fromarray(sample(row.pop("sample"))).resize((400, 400)).save(folder / row["file"])
+    pd.DataFrame(rows).to_csv(folder / "labels.csv", index=False)
+
+
+@pytest.fixture(scope="module")
+def data(tmp_path_factory):
+    root = tmp_path_factory.mktemp("data")
+    train = {"split": "train"}
+    looks = [("neutral", "neutral"), ("smiling", "happiness")]
+    for name in ("kdef", "ckplus"):
+        write_set(root / name, [train | {"sample": look, "label": label} for look, label in looks])
+    eyes = [("neutral", "open"), ("eyes-shut", "closed")] * 4
+    write_set(root / "cew", [train | {"sample": look, "label": label} for look, label in eyes])
+    poses = [("neutral", 0, 0), ("turned", 20, 0), ("tilted", 0, 18)]
+    write_set(
+        root / "aflw2000",
+        [
+            {"split": split, "sample": look, "yaw": yaw, "pitch": 0, "roll": roll}
+            for look, yaw, roll in poses
+            for split in ("train", "test")
+        ],
+    )
+    plain = dict.fromkeys([*ATTRIBUTES, "Eyeglasses", "Mouth_Slightly_Open", "Smiling", "Narrow_Eyes"], 0)
+    write_set(root / "celeba", [train | plain | {"sample": "neutral", "Wearing_Hat": hat} for hat in (0, 1)])
+    (root / "fer2013").mkdir()
+    np.savez(root / "fer2013/a.npz", images=[cv2.resize(sample()[280:680, 280:680, 1], (48, 48))])
+    votes = {f"votes_{name}": 10 * (name == "neutral") for name in EXPRESSIONS}
+    row = {"file": "a.npz", "index": 0, "row": 0, "first_copy": 0, "split": "Training"}
+    pd.DataFrame([row | votes]).to_csv(root / "fer2013/labels.csv", index=False)
+    return root
+
+
+def test_the_command_rebuilds_the_classical_models(data, tmp_path):
+    command = [sys.executable, "-m", "pcs", "train", data, "--out", tmp_path, "--only", "eyes", "pose"]
+    subprocess.run(command, check=True, env=os.environ)
+    assert np.load(tmp_path / "pose.npz")["weights"].shape == (137, 3)
+    assert EyeSvm.load(tmp_path / "eyes.npz").slope > 0
+
+
+def test_a_stopped_vit_run_resumes_and_exports(data, tmp_path, monkeypatch):
+    build, batch, drawn = network.build, examples.Examples.batch, []
+
+    def two_layers(pretrained=False, extra_outputs=0):
+        model = build(False, extra_outputs)
+        model.blocks = model.blocks[:2]
+        return model
+
+    def stopping_once(self, rng):
+        drawn.append(rng)
+        if len(drawn) == 3:
+            raise KeyboardInterrupt
+        return batch(self, rng)
+
+    monkeypatch.setattr(network, "build", two_layers)
+    monkeypatch.setattr(examples.Examples, "batch", stopping_once)
+    monkeypatch.setattr(vit, "CHECKPOINT_STEPS", 2)
+    with pytest.raises(KeyboardInterrupt):
+        vit.train(data, tmp_path, steps=3)
+    vit.train(data, tmp_path, steps=3)
+    assert len(drawn) == 4
+    assert {path.name for path in tmp_path.iterdir()} == {"vit.onnx", "vit.safetensors"}
+
+
+def test_unknown_targets_teach_nothing():
+    outputs = torch.zeros(1, len(OUTPUTS) + len(ATTRIBUTES), requires_grad=True)
+    targets = torch.full((1, len(examples.TARGETS)), torch.nan)
+    targets[0, OUTPUTS.index("hat")] = 1
+    vit.loss(outputs, targets).backward()
+    assert outputs.grad[0].nonzero().ravel().tolist() == [OUTPUTS.index("hat")]
+
+
+def test_the_stored_svm_decides_as_scikit_learns_does(tmp_path):
+    patches = list(np.random.default_rng(0).integers(0, 255, (20, 24, 24), np.uint8))
+    features, labels = np.array([hog(patch) for patch in patches]), np.arange(20) % 2
+    fit_svm(patches, labels).save(tmp_path / "eyes.npz")
+    stored = EyeSvm.load(tmp_path / "eyes.npz")
+    expected = classifier(features).fit(features, labels).decision_function(features)
+    assert [stored.decision(each) for each in features] == pytest.approx(expected, abs=0.01)
+
+
+def test_evaluate_prints_figures_with_their_sample(data, capsys):
+    assert main(["evaluate", str(data), "--only", "pose"]) == 0
+    assert "| 0 of 2 |" in capsys.readouterr().out
+
+
+def test_a_missing_set_is_named(tmp_path, capsys):
+    assert main(["evaluate", str(tmp_path), "--only", "eyes"]) == 2
+    assert "labels.csv is missing" in capsys.readouterr().err

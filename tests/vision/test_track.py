@@ -1,0 +1,34 @@
+import numpy as np
+
+from pcs.samples import sample, sample_clip
+from pcs.vision.scene import Scene
+from pcs.vision.track import DETECT_EVERY, Tracker
+
+
+def test_a_followed_face_matches_a_fresh_one_and_seldom_needs_the_detector():
+    tracker = Tracker()
+    scenes = [tracker.follow(frame) for frame in sample_clip(frames=40)]
+    assert sum("detections" in scene.timings for scene in scenes) <= 1 + 40 // DETECT_EVERY
+    fresh = Scene(scenes[-1].rgb).face
+    assert np.linalg.norm(scenes[-1].landmarks - fresh.landmarks, axis=1).mean() < 0.02 * fresh.eye_distance
+
+
+def test_a_face_that_leaves_is_dropped_at_once():
+    tracker = Tracker()
+    assert tracker.follow(sample()).face
+    assert tracker.follow(np.full_like(sample(), 200)).face is None
+
+
+def test_a_face_that_jumps_is_found_again_in_the_same_frame():
+    tracker = Tracker()
+    before = tracker.follow(sample()).face.box.centre[0]
+    assert abs(tracker.follow(np.roll(sample(), 220, axis=1)).face.box.centre[0] - before - 220) < 5
+
+
+def test_a_second_face_is_noticed():
+    pair = sample("two-faces")
+    alone = pair.copy()
+    alone[:, pair.shape[1] // 2 :] = pair[0, 0]
+    tracker = Tracker()
+    assert len(tracker.follow(alone).near_faces) == 1
+    assert [len(tracker.follow(pair).near_faces) for _ in range(DETECT_EVERY)][-1] == 2
