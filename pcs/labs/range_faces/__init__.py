@@ -1,0 +1,1 @@
+"""Faces as surfaces: range images, curvature and Vectorfaces."""

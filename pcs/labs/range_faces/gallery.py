@@ -1,0 +1,82 @@
+"""The registered scans that the experiment runs on: a folder with one sub-folder per person, or synthetic ones."""
+
+import logging
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from pcs.arrays import Array
+from pcs.errors import PcsError
+from pcs.images import PICTURE_SUFFIXES
+from pcs.labs.people import Source, list_folder, require_pairs
+from pcs.labs.range_faces.calibrate import estimate_focal, to_mesh
+from pcs.labs.range_faces.depth import KINECT_FOCAL
+from pcs.labs.range_faces.register import Registered, register
+from pcs.labs.range_faces.scans import SUFFIXES, checked_depth, read_scan
+from pcs.labs.range_faces.shapes import synthetic_scan
+
+CALIBRATION_SCANS = 7
+
+
+@dataclass(frozen=True)
+class Gallery:
+    faces: list[Registered]
+    owners: list[str]
+    focal: float | None  # pixels; None if there are only meshes
+    skipped: dict[str, str] = field(default_factory=dict)  # a file: why it is left out
+
+    @property
+    def labels(self) -> Array:
+        return np.unique(self.owners, return_inverse=True)[1]
+
+
+def load_gallery(source: Source = None, focal: float | None = None) -> Gallery:
+    """The depth maps are taken to come from one camera, whose `focal` length is estimated unless given."""
+    if source is None:
+        return synthetic_gallery()
+    folder = Path(source).expanduser()
+    # Photographs are listed too, so that a folder of them is refused for what it is.
+    listed = list_folder(folder, {*SUFFIXES, *PICTURE_SUFFIXES})
+    files = [(person, path) for person, paths in listed.items() for path in paths]
+    files = [(person, path) for person, path in files if path.suffix.lower() in SUFFIXES] or files
+    focal = focal or _focal_of([path for _, path in files])
+    faces, owners, skipped = [], [], {}
+    for person, path in files:
+        try:
+            faces.append(register(to_mesh(read_scan(path), focal)))
+            owners.append(person)
+        except PcsError as error:
+            skipped[str(path)] = str(error) if str(path) in str(error) else f"{path}: {error}"
+    example = next(iter(skipped.values()), "")
+    if not faces:
+        raise PcsError(f"{folder} has no usable scan. {example}")
+    if skipped:
+        logging.getLogger("pcs").warning("Left out %d of %d files. %s", len(skipped), len(files), example)
+    require_pairs(owners, str(folder))
+    return Gallery(faces, owners, focal, skipped)
+
+
+def synthetic_gallery(people: int = 9, scans: int = 4) -> Gallery:
+    random = np.random.default_rng(0)
+    owners = np.repeat(np.arange(1, people + 1), scans).tolist()
+    depths = [
+        synthetic_scan(person, *random.uniform(-1, 1, 3) * (30, 15, 8), noise=1.5, seed=seed)
+        for seed, person in enumerate(owners)
+    ]
+    faces = [register(to_mesh(checked_depth(depth), KINECT_FOCAL)) for depth in depths]
+    return Gallery(faces, [f"person-{person}" for person in owners], KINECT_FOCAL)
+
+
+def _focal_of(paths: list[Path]) -> float | None:
+    depths = []
+    for place in np.random.default_rng(0).permutation(len(paths)):
+        try:
+            if paths[place].suffix.lower() not in (".ply", ".obj"):
+                scan = read_scan(paths[place])
+                depths += [scan] if isinstance(scan, np.ndarray) else []
+        except PcsError:
+            continue  # It is reported when its turn comes.
+        if len(depths) == CALIBRATION_SCANS:
+            break
+    return estimate_focal(depths) if depths else None
