@@ -1,0 +1,53 @@
+"""What lessons show: real source, rows of pictures, and sliders."""
+
+import base64
+import inspect
+import io
+import textwrap
+from collections.abc import Callable, Iterable, Mapping
+from html import escape
+from typing import Any
+
+from IPython.display import HTML, display
+from ipywidgets import FloatSlider, IntSlider
+from PIL import Image
+
+from pcs.arrays import Array
+from pcs.geometry import shrink
+from pcs.lessons.page import highlighted
+
+_SMALL = 128  # up to this many pixels a side, each one is shown as a square
+
+
+def show_source(*functions: Callable[..., Any]) -> None:
+    """The code of functions or classes, read from the installed package, so that it cannot be out of date."""
+    for function in functions:
+        function = inspect.unwrap(function)
+        lines, first = inspect.getsourcelines(function)
+        place = f"{function.__module__.replace('.', '/')}.py, line {first}"
+        code = highlighted(textwrap.dedent("".join(lines)))
+        display(HTML(f'<div class="pcs-code pcs-source"><div>{escape(place)}</div>{code}</div>'))
+
+
+def slider(value: float, low: float, high: float, step: float = 1) -> IntSlider | FloatSlider:
+    """For `interact`. It answers when it is let go, so that slow drawings do not queue up."""
+    kind = IntSlider if isinstance(step, int) else FloatSlider
+    return kind(value=value, min=low, max=high, step=step, continuous_update=False)
+
+
+def show_pictures(pictures: Mapping[str, Array] | Iterable[Array], width: int = 220) -> None:
+    """Grey or RGB uint8 pictures, each `width` pixels wide. A mapping gives them captions."""
+    captioned = pictures.items() if isinstance(pictures, Mapping) else (("", each) for each in pictures)
+    figures = "".join(_figure(caption, picture, width) for caption, picture in captioned)
+    display(HTML(f'<div class="pcs-gallery">{figures}</div>'))
+
+
+def _figure(caption: str, picture: Array, width: int) -> str:
+    kind, style = ("png", ' class="pcs-pixels"') if max(picture.shape) <= _SMALL else ("jpeg", "")
+    file = io.BytesIO()
+    Image.fromarray(shrink(picture, max(3 * width // 2, _SMALL))).save(file, kind, quality=88)
+    source = f"data:image/{kind};base64,{base64.b64encode(file.getvalue()).decode()}"
+    return (
+        f'<figure style="width:{width}px"><img src="{source}" alt="{escape(caption)}"{style}>'
+        f"<figcaption>{escape(caption)}</figcaption></figure>"
+    )

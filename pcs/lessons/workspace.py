@@ -1,0 +1,72 @@
+"""A student's own copy of the lessons, and JupyterLab on it."""
+
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+from pcs.errors import PcsError
+from pcs.paths import bundled
+
+
+class Copied(NamedTuple):
+    new: list[Path]
+    kept: list[Path]  # already there, and left as they were
+
+
+def lesson_files(solutions: bool = False) -> list[Path]:
+    """The lessons in their order, then the solutions if they are asked for."""
+    folder = bundled("notebooks") / "lessons"
+    return [
+        path
+        for part in (".", "solutions")[: 1 + solutions]
+        for path in sorted((folder / part).glob("*.ipynb"))
+    ]
+
+
+def copy_lessons(folder: Path, solutions: bool = False) -> Copied:
+    """Add what `folder` lacks. A file that exists is never written to."""
+    if folder.exists() and not folder.is_dir():
+        raise PcsError(f"{folder} is a file. Name a folder for the lessons.")
+    originals, copied = bundled("notebooks") / "lessons", Copied([], [])
+    if folder.resolve().is_relative_to(bundled("notebooks").resolve()):
+        raise PcsError(f"{folder} is among pcs's own notebooks. Name a folder of your own.")
+    for original in lesson_files(solutions):
+        target = folder / original.relative_to(originals)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        (copied.new if _create(target, original.read_bytes()) else copied.kept).append(target)
+    return copied
+
+
+def _create(path: Path, content: bytes) -> bool:
+    try:
+        file = path.open("xb")
+    except FileExistsError:
+        return False
+    try:
+        with file:
+            file.write(content)
+    except OSError:
+        path.unlink()  # or half a notebook would be kept for ever, as a student's work
+        raise
+    return True
+
+
+def run_lab(folder: Path, port: int | None = None, open_browser: bool = True) -> None:
+    """JupyterLab on this machine only, with its usual token, until Ctrl+C."""
+    from jupyterlab.labapp import LabApp
+
+    options = [
+        f"--ServerApp.root_dir={folder}",
+        "--ServerApp.ip=127.0.0.1",
+        "--ServerApp.allow_root=True",
+        f"--ServerApp.open_browser={open_browser}",
+        "--ServerApp.kernel_spec_manager_class=pcs.ui.server.kernels.OwnKernelSpecManager",
+        # Each of these three would contact another host.
+        "--LabApp.news_url=None",
+        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+        "--LabApp.extension_manager=readonly",
+    ]
+    if port is not None:
+        options += [f"--ServerApp.port={port}", "--ServerApp.port_retries=0"]
+    sys.stdout.flush()
+    LabApp.launch_instance(options)
