@@ -105,7 +105,7 @@ def _nudged(head: Head, document: Document, nudge: Nudge) -> Head:
 
 def _cost(layout: Layout, document: Document, above_hair: Array) -> Array:
     height = document.size_mm[1]
-    # Where the document leaves it open, a portrait looks right with a third of the spare room above it.
+    # Where the document leaves it open, a head looks right with about a third of the spare room above.
     spare = height - (layout.chin - layout.crown)
     cost = 0.02 * (layout.crown - 0.38 * spare) ** 2 + np.clip(2 - above_hair, 0, 6)
     cost = cost + 0.5 * np.maximum(0.09 * height - (height - layout.chin), 0) ** 2

@@ -1,6 +1,6 @@
 """Crop a portrait for a document, and write its digital file and print sheet.
 
-Exit status: 0 when the files are written, 1 when the picture is refused, 2 for a bad call or unreadable input.
+Exit status: 0 when files are written, 1 when the picture is refused, 2 for a bad call or unreadable input.
 """
 
 import argparse
