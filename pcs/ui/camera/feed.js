@@ -129,7 +129,8 @@ class Feed {
     this.sentAt = now;
     const jpeg = this.grab(this.model.get("frame_side"), 0.85);
     this.underWay++;
-    const reply = await this.link.ask({ kind: "frame" }, [jpeg]);
+    const reduction = this.video.videoWidth / this.canvas.width;
+    const reply = await this.link.ask({ kind: "frame", reduction }, [jpeg]);
     this.underWay--;
     if (reply) this.onAnswer?.(performance.now() - now);
     this.pump();

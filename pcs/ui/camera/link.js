@@ -38,11 +38,11 @@ class Link {
   }
 
   async upload(file) {
-    const size = Math.min(file.size, this.model.get("_max_upload") + 1);
+    const size = file.size;
     for (let start = 0; ; start += UPLOAD_PIECE_BYTES) {
       const last = start + UPLOAD_PIECE_BYTES >= size;
       const piece = await file.slice(start, start + UPLOAD_PIECE_BYTES).arrayBuffer();
-      const reply = await this.ask({ kind: "upload", first: start === 0, last }, [piece]);
+      const reply = await this.ask({ kind: "upload", size, first: start === 0, last }, [piece]);
       if (last || !reply || reply.error) return reply;
     }
   }

@@ -8,14 +8,14 @@ from pathlib import Path
 from typing import Any
 
 import anywidget
-import cv2
 import traitlets
 from ipywebrtc import CameraStream
 from ipywidgets import widget_serialization
 
 from pcs.arrays import Rgb
-from pcs.errors import PcsError
-from pcs.images import encode_jpeg, read_picture
+from pcs.errors import PcsError, UnreadableError
+from pcs.geometry import shrink
+from pcs.images import MAX_BYTES, encode_jpeg, read_picture
 from pcs.samples import SAMPLES, sample
 from pcs.ui.camera.overlay import Overlay
 
@@ -24,7 +24,6 @@ HERE = Path(__file__).parent
 SCRIPTS = (HERE / "link.js", HERE / "feed.js", HERE / "stage.js")
 STYLE = HERE / "camera.css"
 PREVIEW_SIDE = 1280
-MAX_BYTES = 100_000_000
 
 logger = logging.getLogger(__name__)
 
@@ -36,11 +35,7 @@ def joined(*files: Path) -> str:
 
 def preview_jpeg(picture: Rgb, longest_side: int = PREVIEW_SIDE) -> bytes:
     """A picture made small enough to show in the page."""
-    scale = longest_side / max(picture.shape[:2])
-    if scale < 1:
-        size = [max(1, round(side * scale)) for side in picture.shape[1::-1]]
-        picture = cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
-    return encode_jpeg(picture, 88)
+    return encode_jpeg(shrink(picture, longest_side), 88)
 
 
 @dataclass(frozen=True)
@@ -51,6 +46,7 @@ class CameraFrame:
     time: float  # seconds, on the clock of time.monotonic
     still: bool  # an upload, a sample or a frozen frame: full resolution, and no part of a stream
     encoded: bytes = b""  # the JPEG as the browser made it, or the uploaded file
+    reduction: float = 1.0  # how many of the camera's own pixels lie along one of these
 
 
 def _front_camera() -> CameraStream:
@@ -98,7 +94,6 @@ class Camera(anywidget.AnyWidget):
     controls = traitlets.Bool(True).tag(sync=True)
     problem = traitlets.Unicode("").tag(sync=True)
     _samples = traitlets.List(list(SAMPLES)).tag(sync=True)
-    _max_upload = traitlets.Int(MAX_BYTES).tag(sync=True)
 
     def __init__(
         self,
@@ -185,10 +180,10 @@ class Camera(anywidget.AnyWidget):
             self._show(self.frame)
 
     def _got_frame(self, message: dict[str, Any], jpeg: bytes) -> Overlay | None:
-        still = bool(message.get("still"))
+        still, reduction = bool(message.get("still")), message.get("reduction", 1.0)
         if self.source != "camera" or (self.frozen and not still):
             return None  # It was under way when the source changed.
-        return self._answer(CameraFrame(read_picture(jpeg), time.monotonic(), still, jpeg))
+        return self._answer(CameraFrame(read_picture(jpeg), time.monotonic(), still, jpeg, reduction))
 
     def _got_shot(self, _message: dict[str, Any], jpeg: bytes) -> Overlay | None:
         self._shots.append(CameraFrame(read_picture(jpeg), time.monotonic(), True, jpeg))
@@ -209,8 +204,11 @@ class Camera(anywidget.AnyWidget):
     def _got_upload(self, message: dict[str, Any], piece: bytes) -> Overlay | None:
         if message["first"]:
             self._upload.clear()
-        if len(self._upload) <= MAX_BYTES:  # Past it, read_picture refuses the file.
-            self._upload += piece
+        if max(message["size"], len(self._upload)) > MAX_BYTES:
+            raise UnreadableError(
+                f"The file is larger than the {MAX_BYTES // 10**6} MB that a picture may have."
+            )
+        self._upload += piece
         if not message["last"]:
             return None
         content, self._upload = bytes(self._upload), bytearray()

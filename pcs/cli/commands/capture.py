@@ -1,0 +1,68 @@
+"""Take the station's burst from a clip, and write the shots as JPEG, the best first.
+
+Exit status: 0 when the shots are written, 1 when the pose never held, 2 for a bad call or an unreadable clip.
+"""
+
+import argparse
+import json
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pcs.errors import PcsError
+
+if TYPE_CHECKING:
+    from pcs.station.burst import Shot
+    from pcs.station.replay import Replay
+
+NEVER_FIRED = 1
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("clip", type=Path)
+    add("--out", type=Path, required=True, metavar="DIR", help="the folder for shot-01.jpg to shot-10.jpg")
+    add("--profile", default="passport", metavar="P", help="a profile's name or file (passport)")
+    add("--json", action="store_true", help="print each shot's report as one line of JSON")
+    add("--force", action="store_true", help="replace other shots that are already in the folder")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from pcs.clips import read_clip
+    from pcs.gates.profile import load_profile
+    from pcs.station.replay import replay
+
+    if arguments.out.exists() and not arguments.out.is_dir():
+        raise PcsError(f"{arguments.out} is a file. Give a folder for the shots.")
+    result = replay(read_clip(arguments.clip), load_profile(arguments.profile))
+    if not result.shots:
+        print(_why_not(result), file=sys.stderr)
+        return NEVER_FIRED
+
+    shots = {arguments.out / f"shot-{rank:02}.jpg": shot for rank, shot in enumerate(result.shots, 1)}
+    for path, shot in shots.items():
+        if not arguments.force and path.exists() and path.read_bytes() != shot.encoded:
+            raise PcsError(f"{path} holds another shot. Choose another folder, or add --force.")
+    arguments.out.mkdir(parents=True, exist_ok=True)
+    for path, shot in shots.items():
+        path.write_bytes(shot.encoded)
+        print(_as_json(path, shot) if arguments.json else _as_text(path, shot))
+    best = result.shots[0].report
+    if not best.passed:
+        print(f"The best shot does not meet the measured rules: {best}", file=sys.stderr)
+    return 0
+
+
+def _as_json(path: Path, shot: "Shot") -> str:
+    return json.dumps(shot.report.to_dict() | {"file": str(path), "time": round(shot.time, 3)})
+
+
+def _as_text(path: Path, shot: "Shot") -> str:
+    failed = f" ({', '.join(shot.report.failed)})" if shot.report.failed else ""
+    return f"{path}  at {shot.time:.2f} s  {shot.report.verdict}{failed}  detector {shot.report.detector}"
+
+
+def _why_not(result: "Replay") -> str:
+    lines = [f"No shots: the pose did not hold long enough for a burst in {result.judged} judged frames."]
+    lines += [f"  {key} held back {count} of them" for key, count in result.blocked.most_common(3)]
+    return "\n".join(lines)

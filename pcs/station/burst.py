@@ -1,0 +1,92 @@
+"""Ten different shots of one person, each checked in full, and their ranking."""
+
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+import numpy as np
+
+from pcs.gates.check import check
+from pcs.gates.profile import Profile
+from pcs.gates.report import GateResult, Report
+from pcs.geometry import scaling, warp
+from pcs.images import encode_jpeg, read_picture
+from pcs.station.identity import Identity, identify
+from pcs.vision.face import Face
+from pcs.vision.scene import Scene
+
+SHOTS = 10
+PREVIEW_SIZE = (490, 630)
+PREVIEW_EYE_DISTANCE = 120
+# What people notice first in their own portrait counts most.
+WEIGHTS = {"eyes": 3, "sharpness": 3, "expression": 2}
+
+Outcome = Literal["kept", "repeat", "refused"]
+
+
+@dataclass(frozen=True)
+class Shot:
+    encoded: bytes = field(repr=False)  # the very bytes that were checked
+    report: Report  # without its scene, which is large
+    preview: bytes = field(repr=False)  # a JPEG of the head and shoulders
+    time: float
+
+    @property
+    def merit(self) -> tuple[bool, int, float]:
+        """Larger is better: first by the gates passed, then by how far inside their limits."""
+        room = sum(WEIGHTS.get(key, 1) * _room(result) for key, result in self.report.gates.items())
+        return self.report.visitor_ready, -len(self.report.failed), room
+
+
+class Burst:
+    def __init__(self, profile: Profile) -> None:
+        self.profile = profile
+        self.shots: list[Shot] = []
+        self.person: Identity | None = None
+
+    @property
+    def missing(self) -> int:
+        return SHOTS - len(self.shots)
+
+    def ranked(self) -> list[Shot]:
+        return sorted(self.shots, key=lambda shot: shot.merit, reverse=True)
+
+    def offer(self, encoded: bytes, time: float, override: bool = False) -> Outcome:
+        """Keep a picture that passes the visitor's gates; with `override`, any that shows a face.
+
+        Another person's picture starts the burst afresh.
+        """
+        if not self.missing or any(encoded == shot.encoded for shot in self.shots):
+            return "repeat"
+        scene = Scene(read_picture(encoded))
+        report = check(scene, self.profile)
+        if scene.face is None or not (report.visitor_ready or override):
+            return "refused"
+        person = identify(scene.rgb, scene.face)
+        if self.person is None or not self.person.matches(person):
+            self.person, self.shots = person, []
+        self.shots.append(Shot(encoded, replace(report, scene=None), _preview(scene, scene.face), time))
+        return "kept"
+
+
+def _room(result: GateResult) -> float:
+    """From -1 to 1: how far a value lies inside its limits."""
+    if result.limits is None or result.value is None:
+        return 0.0
+    low, high = result.limits
+    span = high - low if low is not None and high is not None else max(abs(low or high or 0), 1)
+    distances = []
+    # A limit with no instruction is the end of the scale, as 1 is for a probability: nearer is better.
+    if low is not None and (result.gate.too_low or not result.gate.too_high):
+        distances.append(result.value - low)
+    if high is not None and (result.gate.too_high or not result.gate.too_low):
+        distances.append(high - result.value)
+    return float(np.clip(len(distances) * min(distances) / span, -1, 1)) if distances and span else 0.0
+
+
+def _preview(scene: Scene, face: Face) -> bytes:
+    size, picture = np.array(PREVIEW_SIZE), np.array(scene.rgb.shape[1::-1])
+    scale = max(PREVIEW_EYE_DISTANCE / face.eye_distance, *(size / picture))
+    corner = np.mean(face.eye_centres, axis=0) * scale - size * (0.5, 0.45)
+    matrix = scaling(scale)
+    matrix[:, 2] -= np.clip(corner, 0, np.maximum(picture * scale - size, 0))
+    return encode_jpeg(warp(scene.rgb, matrix, PREVIEW_SIZE), 85)

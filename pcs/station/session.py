@@ -1,0 +1,104 @@
+"""A visit as a pure function of state, event and time."""
+
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from pcs.gates.report import Report
+from pcs.station.coach import FAILURE_WEIGHT, Coach
+
+Screen = Literal["start", "aim", "burst", "review", "adjust", "order", "done"]
+Event = Literal[
+    "agree", "manual", "picture", "shots", "missed", "next", "back", "retake", "confirmed",
+    "finish", "touch", "seen", "unseen", "stranger", "tick",
+]  # fmt: skip
+
+HOLD_SECONDS = 0.7
+# A slow or interrupted stream is no evidence for the time between its frames.
+LONGEST_STEP_SECONDS = 0.25
+BURST_SECONDS = 20.0  # after which a burst that the page never ended counts as missed
+MANUAL_AFTER_SECONDS = 8.0
+
+MOVES: dict[tuple[Screen, Event], Screen] = {
+    ("start", "agree"): "aim",
+    ("aim", "manual"): "burst",
+    ("aim", "picture"): "review",
+    ("burst", "picture"): "review",
+    ("burst", "shots"): "review",
+    ("burst", "missed"): "aim",
+    ("review", "next"): "adjust",
+    ("review", "retake"): "aim",
+    ("adjust", "next"): "order",
+    ("adjust", "back"): "review",
+    ("adjust", "retake"): "aim",
+    ("order", "back"): "adjust",
+    ("order", "retake"): "aim",
+    ("order", "confirmed"): "done",
+}
+_NOT_THE_VISITOR: tuple[Event, ...] = ("shots", "missed", "tick")
+
+
+@dataclass(frozen=True)
+class Patience:
+    """Seconds until the station clears itself for the next visitor."""
+
+    untouched: float = 120.0
+    absent: float = 20.0  # untouched, and the camera does not see the visitor
+    warning: float = 10.0  # the last part of either, during which the screen is covered
+
+
+@dataclass(frozen=True)
+class Session:
+    screen: Screen = "start"
+    patience: Patience = Patience()
+    coach: Coach = field(default_factory=Coach)
+    hold: float = 0.0  # the hold-still ring, from 0 to 1
+    manual: bool = False  # the visitor pressed the shutter
+    entered_at: float = 0.0
+    touched_at: float = 0.0
+    judged_at: float = 0.0
+    absent_since: float | None = None
+    stranger: bool = False  # someone else has stood there since the visitor was last seen
+
+    def seconds_left(self, now: float) -> float:
+        deadline = self.touched_at + self.patience.untouched
+        if self.absent_since is not None:
+            deadline = min(deadline, max(self.absent_since, self.touched_at) + self.patience.absent)
+        return deadline - now
+
+    def covered(self, now: float) -> bool:
+        return self.screen != "start" and self.seconds_left(now) <= self.patience.warning
+
+
+def step(session: Session, event: Event | Report, now: float) -> Session:
+    """The session after an event or a judged live frame. An event that its screen has no use for is ignored."""
+    if event == "finish" or (session.screen != "start" and session.seconds_left(now) <= 0):
+        return Session(patience=session.patience)
+    if isinstance(event, Report):
+        return _aim(session, event, now) if session.screen == "aim" else session
+    if event == "seen":
+        return replace(session, absent_since=None, stranger=False)
+    if event in ("unseen", "stranger"):
+        since = now if session.absent_since is None else session.absent_since
+        return replace(session, absent_since=since, stranger=session.stranger or event == "stranger")
+    if event == "tick" and session.screen == "burst" and now - session.entered_at > BURST_SECONDS:
+        event = "missed"
+    if event not in _NOT_THE_VISITOR:
+        if session.stranger and session.covered(now):
+            return Session(patience=session.patience)
+        session = replace(session, touched_at=now)
+    screen = MOVES.get((session.screen, event))
+    if screen is None:
+        return session
+    if screen == "aim":
+        coach = session.coach if event == "missed" else Coach()
+        session = replace(session, coach=coach, hold=0.0, manual=False, judged_at=now)
+    return replace(session, screen=screen, entered_at=now, manual=session.manual or event == "manual")
+
+
+def _aim(session: Session, report: Report, now: float) -> Session:
+    seconds = min(max(now - session.judged_at, 0.0), LONGEST_STEP_SECONDS)
+    coach = session.coach.after(report, seconds)
+    ready = report.visitor_ready and coach.content
+    hold = min(max(session.hold + (1 if ready else -FAILURE_WEIGHT) * seconds / HOLD_SECONDS, 0.0), 1.0)
+    session = replace(session, coach=coach, hold=hold, judged_at=now)
+    return replace(session, screen="burst", entered_at=now, touched_at=now) if hold == 1 else session

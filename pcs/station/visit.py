@@ -1,0 +1,233 @@
+"""One visitor, from consent to receipt. Dropping the object forgets all that no order has stored."""
+
+from functools import cached_property
+from typing import Literal
+
+from pcs.arrays import Rgb
+from pcs.gates.profile import Profile
+from pcs.gates.report import Report
+from pcs.images import encode_jpeg
+from pcs.photo.crop import MAX_NUDGE, Nudge
+from pcs.photo.documents import Document
+from pcs.photo.photo import NoFaceError, Photo, make_photo
+from pcs.photo.rules import profile_for
+from pcs.records.log import StationLog
+from pcs.station.burst import Burst, Shot
+from pcs.station.desk import Desk, OrderRequest, Status, Wording
+from pcs.station.identity import Identity, identify
+from pcs.station.orders import Contact, new_id
+from pcs.station.session import Event, Patience, Screen, Session
+from pcs.station.sitting import Sitting
+from pcs.station.store import UnknownOrderError
+from pcs.vision.scene import Scene
+
+# Whoever stands at the screen this soon after a touch is with the visitor, such as a child's parent.
+COMPANY_SECONDS = 3.0
+MOST_COMPANY = 8
+
+Source = Literal["camera", "upload", "sample"]
+
+
+class Visit:
+    def __init__(self, desk: Desk, profile: Profile, document: Document, patience: Patience) -> None:
+        self.id = new_id()  # of the order and of the log
+        self.desk, self.profile, self.document = desk, profile, document
+        self.sitting = Sitting(profile, patience)
+        self.source: Source = "camera"
+        self.attempt_began = 0.0
+        self.chosen = 0  # an index into `shots`
+        self.copies, self.digital = 1, False
+        self.status: Status | None = None
+        self._log: StationLog | None = None  # from consent on
+        self._photo: Photo | None = None
+        self._company: list[Identity] = []
+
+    @property
+    def session(self) -> Session:
+        return self.sitting.session
+
+    @property
+    def screen(self) -> Screen:
+        return self.session.screen
+
+    @property
+    def begun(self) -> bool:
+        return self._log is not None
+
+    @property
+    def shots(self) -> list[Shot]:
+        return self.sitting.burst.ranked()
+
+    @property
+    def photo(self) -> Photo:
+        """The chosen shot, cropped."""
+        if self._photo is None:
+            self._photo = make_photo(self.shots[self.chosen].encoded, self.document, self.profile)
+        return self._photo
+
+    @cached_property
+    def can_print(self) -> bool:
+        return self.desk.can_print()
+
+    def over(self, now: float) -> bool:
+        """Whether the visitor is done, or has left, if only after choosing a language."""
+        left = self.session.touched_at and self.session.seconds_left(now) <= 0
+        return self.screen == "start" and bool(self.begun or left)
+
+    def send(self, event: Event, now: float) -> None:
+        self.sitting.send(event, now)
+        self._close_attempt()
+
+    def agree(self, now: float, record: bool = False) -> None:
+        profile = profile_for(self.document, self.profile)
+        self._log = StationLog(profile, record, self.desk.settings, self.id)
+        self.sitting.begin(profile)
+        self.send("agree", now)
+        self.use_source("camera", now)
+
+    def retake(self, now: float) -> None:
+        self.send("retake", now)
+        if self.screen == "aim":
+            self.use_source("camera", now)
+
+    def use_source(self, source: Source, now: float) -> None:
+        """Begin an attempt, without the shots of the last."""
+        self.sitting.begin(self.sitting.profile)
+        self.source, self.attempt_began, self.chosen, self._photo = source, now, 0, None
+
+    def watch(self, rgb: Rgb, now: float, reduction: float) -> Report:
+        report = self.sitting.watch(rgb, now, reduction)
+        if self.source == "camera":
+            self._record(report, rgb)
+        self._close_attempt()
+        return report
+
+    def offer(self, encoded: bytes, now: float) -> None:
+        self.sitting.offer(encoded, now)
+        self._close_attempt()
+
+    def end_round(self, now: float) -> None:
+        manual = self.session.manual
+        self.sitting.end_round(now)
+        self._close_attempt()
+        if manual and self.screen == "aim":
+            raise NoFaceError("No face was found in the shots.")
+
+    def use_picture(self, encoded: bytes, now: float) -> None:
+        """An upload in the burst's place. The visitor sees what it fails, and may still use it."""
+        if self.screen not in ("aim", "burst"):
+            return
+        burst = Burst(self.sitting.profile)
+        if burst.offer(encoded, now, override=True) != "kept":
+            raise NoFaceError("No face was found in the picture.")
+        self.sitting.burst, self.source = burst, "upload"
+        self._record(burst.shots[0].report)
+        self.send("picture", now)
+
+    def look(self, rgb: Rgb, now: float) -> None:
+        """After the shots: is the visitor still there?"""
+        face, person = Scene(rgb).face, self.sitting.burst.person
+        if face is None or person is None:
+            self.send("unseen", now)
+            return
+        seen = identify(rgb, face)
+        known = seen.descriptor is None or any(seen.matches(each) for each in (person, *self._company))
+        if not known and now - self.session.touched_at < COMPANY_SECONDS:
+            known, self._company = True, [*self._company, seen][-MOST_COMPANY:]
+        self.send("seen" if known else "stranger", now)
+
+    def choose(self, index: int, now: float) -> None:
+        if index != self.chosen:
+            self.chosen, self._photo = index, None
+        self.send("next", now)
+
+    def nudge(self, name: str, amount: float) -> None:
+        moved = min(max(getattr(self.photo.nudge, name) + amount, -MAX_NUDGE), MAX_NUDGE)
+        self._photo = self.photo.adjusted(nudge=self.photo.nudge._replace(**{name: moved}))
+
+    def undo_nudges(self) -> None:
+        self._photo = self.photo.adjusted(nudge=Nudge())
+
+    def filter(self, on: bool) -> None:
+        self._photo = self.photo.adjusted(filtered=on)
+
+    def confirm(self, contact: Contact, wording: Wording, now: float) -> None:
+        """The first moment at which a shot or a name is stored."""
+        photo, shots = self.photo, [shot.encoded for shot in self.shots]
+        request = OrderRequest(
+            id=self.id,
+            consent=self.begun,
+            shots=[encode_jpeg(photo.original)] if self.source == "upload" else shots,
+            chosen=self.chosen,
+            original=shots[self.chosen],
+            photo=photo.jpeg,
+            sheet=photo.sheet(self.desk.settings.paper),
+            copies=self.copies,
+            digital=self.digital,
+            override=self.session.manual or not photo.report.visitor_ready,
+            document=self.document.key,
+            wording=wording,
+            notes={
+                "source": self.source,
+                "manual_shutter": self.session.manual,
+                "meets_rules": photo.meets_rules,
+                "problems": [problem.code for problem in photo.problems],
+                "filtered": photo.filtered,
+                "nudge": photo.nudge._asdict(),
+                "report": photo.report.to_dict(),
+            },
+            **contact.model_dump(),
+        )
+        self.status = self.desk.confirm(request)
+        self.send("confirmed", now)
+
+    def follow_order(self, now: float) -> bool:
+        """Ask how printing and mailing stand; true if that has changed."""
+        before = self.status
+        if before is None or before.complete:
+            return False
+        try:
+            self.status = self.desk.status(self.id)
+        except UnknownOrderError:  # The operator has erased it.
+            self.send("finish", now)
+        return self.status != before
+
+    @property
+    def downloads(self) -> list[str]:
+        """What the confirmed order lets the visitor take away as a file."""
+        if self.status is None:
+            return []
+        offered = {"sheet": self.status.printing == "download", "photo": self.digital, "receipt": True}
+        return [what for what, due in offered.items() if due]
+
+    def download(self, what: str) -> tuple[str, bytes]:
+        """The name and content of one of `downloads`."""
+        assert self.status is not None and what in self.downloads
+        if what == "sheet":
+            return f"sheet-{self.id}.pdf", self.photo.sheet(self.desk.settings.paper)
+        if what == "photo":
+            return f"photo-{self.id}.jpg", self.photo.jpeg
+        return f"receipt-{self.id}.txt", self.status.receipt.encode()
+
+    def delete(self, now: float) -> None:
+        """Erase every picture and detail. Only the bare numbers of a visit without an order stay logged."""
+        if self.status is not None:
+            self.desk.delete(self.id)
+        if self._log and (self.status or self._log.keep_frames):
+            self._log.forget()
+        self.send("finish", now)
+
+    def _record(self, report: Report, rgb: Rgb | None = None) -> None:
+        if self._log:
+            self._log.start_attempt()
+            self._log.frame(report, rgb)
+
+    def _close_attempt(self) -> None:
+        if self._log is None or self.screen in ("aim", "burst"):
+            return
+        if self.screen == "start" or self.source == "sample":
+            self._log.end_attempt("gave_up")
+        elif self.source == "upload":
+            self._log.end_attempt("uploaded")
+        else:
+            self._log.end_attempt("manual" if self.session.manual else "captured")

@@ -1,0 +1,1 @@
+"""The photo booth's page."""

@@ -1,0 +1,232 @@
+// The booth's frame: header, stage, dialogs and covers. Python decides which screen shows.
+
+const SCREENS = {
+  start: startScreen,
+  aim: aimScreen,
+  burst: aimScreen,
+  review: reviewScreen,
+  adjust: adjustScreen,
+  order: orderScreen,
+  done: doneScreen,
+  fault: faultScreen,
+};
+const STEPS = ["aim", "review", "adjust", "order"];
+// No frame leaves the page before consent. After the shots, one a second tells whether the visitor has left.
+const FRAME_INTERVALS = { start: Infinity, fault: Infinity, aim: 0, burst: Infinity };
+const PRESENCE_INTERVAL_MS = 1000;
+const TOAST_MS = 7000;
+// The second tap of a double tap would land on the next screen's button.
+const SETTLE_MS = 300;
+
+class Booth {
+  constructor(model, host) {
+    this.stage = new Stage();
+    this.stage.setMirrored(true);
+    this.link = new Link(model, {
+      onMessage: (message, buffers) => this.receive(message, buffers),
+      onSilence: () => this.showCover(),
+    });
+    this.feed = new Feed(model, this.link, this.stage.video, () => this.showCamera());
+    this.feed.lanes = 2; // The page encodes the next frame while Python judges this one.
+    this.feed.interval = Infinity;
+    this.feed.onAnswer = (roundTrip) => this.root.dispatchEvent(new CustomEvent("answer", { detail: roundTrip }));
+    Object.assign(this, { view: null, screen: null, leaving: null, pictures: [], draft: {} });
+    this.touched = this.choosingFile = this.demo = false;
+
+    this.header = el("header");
+    this.over = el(".over");
+    this.cameraNotice = el(".camera-notice", { role: "alert", hidden: true });
+    this.stage.element.append(this.over, this.cameraNotice);
+    this.body = el(".body");
+    this.toast = el(".toast", { role: "alert", hidden: true, onclick: () => (this.toast.hidden = true) });
+    this.dialog = el("dialog", { onclick: ({ target }) => target === this.dialog && this.dialog.close() });
+    this.cover = el(".cover.message", { role: "alert", hidden: true });
+    const main = el("main", {}, this.stage.element, this.body);
+    this.root = el(".pcs-station", {}, el(".frame", {}, this.header, main, this.toast, this.dialog, this.cover));
+    for (const kind of ["pointerdown", "keydown", "input", "wheel"]) {
+      this.root.addEventListener(kind, () => (this.touched = true), { passive: true });
+    }
+    host.append(this.root);
+    this.ticker = setInterval(() => this.tick(), 1000);
+    this.feed.open();
+    this.link.ask({ kind: "ready" });
+  }
+
+  say = (key, values = {}) => this.view.text[key].replace(/\{(\w+)\}/g, (whole, name) => values[name] ?? whole);
+
+  find(id) {
+    return this.root.querySelector(`[data-id="${CSS.escape(id)}"]`);
+  }
+
+  async act(action, details = {}) {
+    this.dialog.close();
+    await this.whileBusy(this.link.ask({ kind: "act", screen: this.view.screen, action, ...details }));
+  }
+
+  async upload(chooser) {
+    if (chooser.files[0]) await this.whileBusy(this.link.upload(chooser.files[0]));
+    chooser.value = "";
+    this.choosingFile = false;
+  }
+
+  async whileBusy(reply) {
+    this.root.setAttribute("aria-busy", true);
+    await reply;
+    this.root.removeAttribute("aria-busy");
+  }
+
+  tick() {
+    if (!this.view) return this.link.silent && this.link.ask({ kind: "ready" });
+    const blind = Boolean(this.feed.problem) || this.view.source !== "camera";
+    // The file dialog hides the visitor's touches, and nothing private is on the screen behind it.
+    const touched = this.touched || (this.choosingFile && this.view.screen === "aim");
+    this.touched = false;
+    return this.link.ask({ kind: "tick", blind, touched });
+  }
+
+  receive({ data = {}, error }, buffers) {
+    if (data.view) this.show(data.view, buffers);
+    if (!this.view) return;
+    if (data.shoot) this.feed.burst(data.shoot.count, data.shoot.gap);
+    if (data.download) saveFile(data.download, buffers[0]);
+    if (data.play) this.playDemo(buffers);
+    if (data.farewell) this.showToast("pass", data.farewell);
+    if (error || data.complaint) this.showToast("fail", this.say(data.complaint ?? "error"), error ?? data.detail);
+    if ("leaving" in data) {
+      this.leaving = data.leaving;
+      this.showCover();
+    }
+    if (data.view || data.live || "taken" in data || data.invalid) this.screen.update?.(data);
+  }
+
+  show(view, buffers) {
+    const last = this.view;
+    const posing = ({ screen }) => SCREENS[screen] === aimScreen;
+    const moved = last?.screen !== view.screen;
+    this.view = view;
+    this.root.dataset.screen = view.screen;
+    this.root.lang = view.language;
+    const fresh = last?.visit !== view.visit;
+    if (fresh) Object.assign(this, { draft: {}, leaving: null, choosingFile: false });
+    if (moved || fresh) this.dialog.close();
+    if (moved) this.toast.hidden = true;
+    this.aimCamera();
+    this.showCover();
+    // Drawing the lights anew between posing and shooting would make them blink.
+    if (last && posing(last) && posing(view) && last.source === view.source) return;
+
+    const focused = !moved && document.activeElement?.dataset?.id;
+    const scrolled = moved ? 0 : this.body.querySelector(".content")?.scrollTop;
+    this.pictures.forEach((url) => URL.revokeObjectURL(url));
+    this.pictures = buffers.map((jpeg) => URL.createObjectURL(new Blob([jpeg], { type: "image/jpeg" })));
+    this.screen = SCREENS[view.screen](this);
+    this.over.replaceChildren(...(this.screen.over ?? []));
+    this.body.replaceChildren(...[this.screen.body].flat());
+    this.body.querySelector(".content")?.scrollTo(0, scrolled);
+    if (focused) this.find(focused)?.focus({ preventScroll: true });
+    if (moved && last) {
+      this.root.classList.add("settling");
+      setTimeout(() => this.root.classList.remove("settling"), SETTLE_MS);
+    }
+    this.showCamera();
+  }
+
+  /** Sets which frames go to Python on this screen. */
+  aimCamera() {
+    const { screen, source } = this.view;
+    if (screen !== "burst") this.feed.shooting = null;
+    if (this.demo && (source !== "sample" || !["aim", "burst"].includes(screen))) {
+      this.demo = false;
+      this.feed.open();
+    }
+    const presence = source === "camera" ? PRESENCE_INTERVAL_MS : Infinity;
+    this.feed.interval = FRAME_INTERVALS[screen] ?? presence;
+  }
+
+  async playDemo(jpegs) {
+    this.feed.stop();
+    this.demo = true;
+    this.feed.play(await demoStream(jpegs));
+    this.feed.report("");
+    this.show({ ...this.view, source: "sample" }, []);
+  }
+
+  showHeader() {
+    const { view, say, feed } = this;
+    const step = STEPS.indexOf(view.screen === "burst" ? "aim" : view.screen);
+    const steps = STEPS.map((name, index) =>
+      el("li", { className: index < step ? "past" : "", "aria-current": index === step }, say(`step_${name}`)),
+    );
+    const cameras = el(
+      "select",
+      { "data-id": "cameras", "aria-label": say("which_camera"), onchange: () => feed.open(cameras.value) },
+      feed.devices.map(({ label, deviceId }) => new Option(label, deviceId, false, deviceId === feed.device)),
+    );
+    const languages = Object.entries(view.languages ?? {}).map(([code, name]) =>
+      button(`language-${code}`, name, () => this.act("language", { code }), {
+        look: "quiet",
+        "aria-pressed": code === view.language,
+      }),
+    );
+    const cancel = button("cancel", say("cancel"), () => this.act("delete"), { look: "quiet", symbol: "close" });
+    this.header.replaceChildren(
+      el(".brand", {}, icon("camera"), el("span", {}, view.name)),
+      el("ol.steps", {}, step >= 0 ? steps : []),
+      el(".tools", {}, view.screen === "start" && feed.devices.length > 1 && cameras, languages, step >= 0 && cancel),
+    );
+  }
+
+  showCamera() {
+    if (!this.view) return;
+    const { problem } = this.feed;
+    this.root.dataset.camera = problem || "working";
+    this.cameraNotice.hidden = !problem;
+    if (problem) {
+      const retry = problem === "denied" && button("try_again", this.say("try_again"), () => this.feed.open());
+      this.cameraNotice.replaceChildren(icon("camera"), el("p", {}, this.say(`camera_${problem}`)), retry || "");
+    }
+    this.showHeader();
+    this.screen?.cameraChanged?.();
+  }
+
+  /** Opaque, so that nobody else sees the photos of a visitor who has left or of a station that hangs. */
+  showCover() {
+    const { leaving, say, cover } = this;
+    const silent = this.link.silent && this.view;
+    const kind = silent ? "silent" : !leaving ? "" : leaving.stranger ? "someone_else" : "still_there";
+    cover.hidden = !kind;
+    if (kind) this.dialog.close();
+    if (kind && kind !== cover.dataset.kind) {
+      const label = say(leaving?.stranger ? "start_anew" : "still_here");
+      const answer = !silent && button("still_here", label, () => this.tick(), { look: "primary" });
+      cover.replaceChildren(el("h1", {}, say(kind)), el("p"), answer || "");
+    }
+    cover.dataset.kind = kind;
+    if (kind && !silent) setText(cover.querySelector("p"), leaving.countdown);
+  }
+
+  showToast(tone, text, detail) {
+    this.toast.replaceChildren(remark(tone, labelled(text, detail)));
+    this.toast.hidden = false;
+    clearTimeout(this.toastTimer);
+    this.toastTimer = setTimeout(() => (this.toast.hidden = true), TOAST_MS);
+  }
+
+  openDialog(title, ...content) {
+    const close = button("close", this.say("close"), () => this.dialog.close(), { look: "round", symbol: "close" });
+    this.dialog.replaceChildren(el(".sheet", {}, el(".title", {}, el("h1", {}, title), close), content));
+    this.dialog.showModal();
+  }
+
+  close() {
+    clearInterval(this.ticker);
+    for (const part of [this.feed, this.link, this.stage]) part.close();
+  }
+}
+
+function render({ model, el: host }) {
+  const booth = new Booth(model, host);
+  return () => booth.close();
+}
+
+export default { render };

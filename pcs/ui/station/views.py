@@ -1,0 +1,188 @@
+"""What each screen shows, as plain data and JPEG pictures for the page's script."""
+
+import math
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+
+from pcs.gates.registry import gates
+from pcs.gates.report import Report
+from pcs.images import encode_jpeg
+from pcs.photo.documents import Document
+from pcs.photo.notes import document_notices
+from pcs.photo.photo import Photo
+from pcs.photo.sheet import copies_per_sheet
+from pcs.station.burst import SHOTS
+from pcs.station.language import Language
+from pcs.station.session import MANUAL_AFTER_SECONDS
+from pcs.station.visit import Visit
+from pcs.ui.camera.widget import preview_jpeg
+
+View = tuple[dict[str, Any], list[bytes]]
+
+PHOTO_SIDE = 900
+ZOOM_SIZE_MM = np.array([9, 5])
+
+
+def start(
+    visit: Visit, language: Language, documents: Mapping[str, Document], languages: Mapping[str, Language]
+) -> View:
+    settings = visit.desk.settings
+    bill = visit.desk.quote(1, digital=True)
+    prices = {line.item: bill.money(line.price, language.wording.decimal_mark) for line in bill.lines}
+    return {
+        "document": visit.document.key,
+        "documents": [_document(each, language) for each in documents.values()],
+        "languages": {code: each.name for code, each in languages.items()},
+        "hours": language.number(settings.retention_hours),
+        "mayRecord": settings.record_frames,
+        "prices": prices if bill.total else None,
+    }, []
+
+
+def _document(document: Document, language: Language) -> dict[str, Any]:
+    notices = [language.note(note) for note in document_notices(document)]
+    notices += [] if document.glasses else [language.say("no_glasses")]
+    notices += [language.say("unverified")] if document.verified == "no" else []
+    width, height = document.size_mm
+    return {
+        "key": document.key,
+        "name": language.document(document),
+        "size": language.say("size", width=width, height=height),
+        "shape": width / height,
+        "refused": not document.booth_accepted,
+        "notices": notices,
+    }
+
+
+def aim(visit: Visit, language: Language) -> View:
+    judged = [gates()[key] for key, rule in visit.sitting.profile.rules().items() if rule.limits]
+    lights = [{"key": gate.key, "title": language.title(gate), "mender": gate.mender} for gate in judged]
+    taken = len(visit.sitting.burst.shots)
+    return {"lights": lights, "total": SHOTS, "taken": taken}, []
+
+
+def live(visit: Visit, language: Language, report: Report, now: float) -> dict[str, Any]:
+    """The reply to one frame."""
+    session = visit.session
+    cue, lights = session.coach.cue, session.coach.lights
+    noted = (report.gates[key].gate for key, light in lights.items() if light.status == "note")
+    return {
+        "cue": language.hint(report.gates[cue.gate].gate, cue.side) if cue else None,
+        "lights": {key: light.status for key, light in lights.items()},
+        "note": " ".join(language.hint(gate, "note") for gate in noted),
+        "hold": round(session.hold, 2),
+        "offerManual": now - visit.attempt_began > MANUAL_AFTER_SECONDS,
+    }
+
+
+def _failures(report: Report, language: Language) -> list[str]:
+    return [language.hint(report.gates[key].gate, report.gates[key].side) for key in report.failed]
+
+
+def _gate_notes(report: Report, language: Language) -> list[str]:
+    noted = (result for result in report.gates.values() if result.status == "pass" and result.hint)
+    return [language.hint(result.gate, "note") for result in noted]
+
+
+def review(visit: Visit, language: Language) -> View:
+    shots = visit.shots
+    described = [
+        {
+            "problems": _failures(shot.report, language),
+            "notices": _gate_notes(shot.report, language),
+            "ready": shot.report.visitor_ready,
+        }
+        for shot in shots
+    ]
+    view = {"shots": described, "chosen": visit.chosen}
+    return view, [shot.preview for shot in shots]
+
+
+def _findings(photo: Photo, language: Language) -> dict[str, Any]:
+    return {
+        "meets": photo.meets_rules,
+        "verdict": language.note(photo.verdict),
+        "problems": _failures(photo.report, language) + [language.note(each) for each in photo.problems],
+        "notices": [language.note(each) for each in photo.notices] + _gate_notes(photo.report, language),
+        "size": photo.document.size_mm,
+    }
+
+
+def adjust(visit: Visit, language: Language) -> View:
+    photo = visit.photo
+    (width, height), layout = photo.document.size_mm, photo.crop.layout
+    head = round(float(layout.chin - layout.crown), 1)
+    view = _findings(photo, language) | {
+        "crown": photo.document.crown,
+        "guides": [guide._asdict() for guide in photo.guides],
+        "measures": language.say("measures", width=width, height=height, head=head, dpi=photo.dpi),
+        "nudged": any(photo.nudge),
+        "filtered": photo.filtered,
+    }
+    zooms = [
+        _eye_zoom(photo if photo.filtered == on else photo.adjusted(filtered=on)) for on in (False, True)
+    ]
+    return view, [preview_jpeg(photo.picture, PHOTO_SIDE), *zooms]
+
+
+def _eye_zoom(photo: Photo) -> bytes:
+    """One eye, pixel for pixel, where the median filter shows best."""
+    per_mm = len(photo.picture) / photo.document.size_mm[1]
+    eye = photo.crop.to_mm @ (*photo.crop.head.eyes[0], 1)
+    left, top = np.maximum((eye - ZOOM_SIZE_MM / 2) * per_mm, 0).astype(int)
+    width, height = (ZOOM_SIZE_MM * per_mm).astype(int)
+    return encode_jpeg(photo.picture[top : top + height, left : left + width], 100, subsampling="4:4:4")
+
+
+def order(visit: Visit, language: Language) -> View:
+    photo, desk, words = visit.photo, visit.desk, language.wording
+    bill = desk.quote(visit.copies, visit.digital)
+
+    def money(amount: Any) -> str:
+        return bill.money(amount, words.decimal_mark) if amount else language.say("free")
+
+    lines = [(f"{line.quantity} × {getattr(words, line.item)}", money(line.amount)) for line in bill.lines]
+    view = _findings(photo, language) | {
+        "copies": visit.copies,
+        "digital": visit.digital,
+        "maxCopies": desk.settings.max_copies if visit.can_print else 1,
+        "perSheet": copies_per_sheet(photo.document.size_mm, desk.settings.paper),
+        "canPrint": visit.can_print,
+        "canMail": desk.can_mail,
+        "bill": [*lines, (words.total, money(bill.total))],
+    }
+    return view, [preview_jpeg(photo.picture, PHOTO_SIDE)]
+
+
+def done(visit: Visit, language: Language) -> View:
+    status = visit.status
+    assert status is not None
+    view = _findings(visit.photo, language) | {
+        "id": status.id,
+        "printing": status.printing,
+        "mail": status.mail,
+        "receipt": status.receipt,
+        "downloads": visit.downloads,
+    }
+    return view, [preview_jpeg(visit.photo.picture, PHOTO_SIDE)]
+
+
+def leaving(visit: Visit, language: Language, now: float) -> dict[str, Any] | None:
+    """The cover that hides the screen just before the station clears itself."""
+    session = visit.session
+    if not session.covered(now):
+        return None
+    countdown = language.say("resetting", seconds=math.ceil(session.seconds_left(now)))
+    return {"countdown": countdown, "stranger": session.stranger}
+
+
+SCREENS: dict[str, Callable[[Visit, Language], View]] = {
+    "aim": aim,
+    "burst": aim,
+    "review": review,
+    "adjust": adjust,
+    "order": order,
+    "done": done,
+}
