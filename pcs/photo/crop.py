@@ -135,7 +135,7 @@ def _overhang(
 
 
 def _reduced(rgb: Rgb, matrix: Array, pixels: tuple[int, int]) -> tuple[Rgb, Array]:
-    """Only the part that is needed, averaged down to the print's scale so that hair and cloth do not alias."""
+    """Only the needed part, averaged down to the print's scale so that hair and cloth do not alias."""
     needed = Box.around(transform(invert(matrix), Box(-4, -4, pixels[0] + 4, pixels[1] + 4).corners))
     left, top = (max(0, math.floor(each)) for each in needed[:2])
     part = rgb[top : math.ceil(needed.bottom) + 1, left : math.ceil(needed.right) + 1]
