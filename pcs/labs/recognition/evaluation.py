@@ -46,6 +46,9 @@ class Trial:
         """Chosen on the selection people, as the fusion is."""
         return min(range(len(self.test.genuine)), key=lambda unit: smooth_eer(self.selection.of(unit)))
 
+    def of(self, units: list[int]) -> "Trial":
+        return Trial(self.selection.of(units), self.test.of(units))
+
     def fuse(
         self, normalisation: str = "z-score", rule: str = "sum", climb: bool = True
     ) -> tuple[Fusion, Scores]:

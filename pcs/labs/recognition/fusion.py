@@ -105,7 +105,7 @@ def hill_climb(scores: Scores) -> list[int]:
 
 
 def smooth_eer(scores: Scores) -> float:
-    """The mean of the counted EER and that of two fitted bell curves, which still moves when the count is 0."""
+    """The mean of the counted EER and that of two fitted bell curves, which still moves at a count of 0."""
     gap = float(scores.impostor.mean() - scores.genuine.mean())
     spread = float(scores.impostor.std() + scores.genuine.std()) + 1e-12
     return (scores.eer + math.erfc(gap / spread / math.sqrt(2)) / 2) / 2

@@ -1,0 +1,1 @@
+"""How the alignment of a face changes its recognition ("Demystifying Face Recognition IV")."""

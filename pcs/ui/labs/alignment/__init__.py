@@ -1,0 +1,1 @@
+"""The alignment lab's page, one module a tab."""

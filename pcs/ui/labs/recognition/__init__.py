@@ -1,0 +1,1 @@
+"""The recognition lab's page, one module a tab."""
