@@ -1,0 +1,1 @@
+"""Finding faces by a picture and by attributes."""
