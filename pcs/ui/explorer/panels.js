@@ -79,7 +79,7 @@ function render({ model, el: host }) {
       if (profile.value !== message.profile && !requests.busy) profile.value = message.profile;
       if (performance.now() > errorUntil) setText(note, message.note);
       if (root.dataset.panel !== message.panel) hover.hidden = true;
-      Object.assign(root.dataset, { panel: message.panel, drawn: ++drawn });
+      Object.assign(root.dataset, { panel: message.panel, still: message.still, drawn: ++drawn });
     }
   }
 

@@ -97,7 +97,8 @@ class Panels(anywidget.AnyWidget):
 
     def _send_slide(self, ticket: Any = None) -> None:
         self.slide = self._laid_out()
-        state = {"panel": self.panel, "profile": self.profile.name, "note": self.note}
+        state: dict[str, Any] = {"panel": self.panel, "profile": self.profile.name, "note": self.note}
+        state["still"] = self.view is not None and not self.view.reduced
         self.send({"kind": "slide", "ticket": ticket, **state}, packed(self.slide))
 
     def _laid_out(self) -> Slide:

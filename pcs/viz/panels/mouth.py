@@ -37,11 +37,8 @@ def draw(slide: Slide, view: View, choices: Choices) -> None:
         marks.pin(slide, points[number], number, ORANGE)
 
     [result] = view.results("mouth")
-    second = f"ViT: {charts.percent(face.reading.probability('mouth_open'))} sure that it is open"
-    slide.text(
-        (40, 748), f"The profile judges by {'this ratio' if by_ratio else 'the ViT instead'}.", 26, MUTED
-    )
-    slide.text((area.right, 748), second, 26, MUTED, "right")
+    method = "by this ratio alone" if by_ratio else "by this ratio and the ViT together"
+    slide.text((40, 748), f"The profile judges {method}:", 26, MUTED)
     charts.gate_verdict(slide, Area(40, 776, 840, 64), result, "The mouth is closed")
 
     ratio = mouth_ratio(face.landmarks)

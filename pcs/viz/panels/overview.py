@@ -124,8 +124,10 @@ def _answer(
         crop = view.crop((128, 128), 1.25, range(48, 68))
         marks.mesh(slide, marks.show_crop(slide, area, crop, face, 0.85), 2.6, MOUTH.start)
         ratio = f"ratio {mouth_ratio(face.landmarks):.2f}"
-        opened = f"{charts.percent(1 - face.reading.probability('mouth_open'))} sure it is closed"
-        return (ratio, "Lip points") if rules["mouth"].measure == "mouth_ratio" else (opened, f"ViT; {ratio}")
+        closed = f"{charts.percent(1 - (results['mouth'].value or 0))} sure it is closed"
+        return (
+            (ratio, "Lip points") if rules["mouth"].measure == "mouth_ratio" else (closed, f"ViT and {ratio}")
+        )
     if panel == "hog":
         eye = min(face.eyes, key=lambda each: each.decision)
         slide.image(area, charts.dimmed(eye.patch))

@@ -1,0 +1,137 @@
+"""Whether the ViT's explanations can be trusted: that they are the model's own, and that they matter."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pcs.arrays import Array
+from pcs.errors import require_extra
+from pcs.metrics import sigmoid, softmax
+from pcs.vision import vit
+from pcs.vision.attention import rollout
+from pcs.vision.face import Face
+
+SETS = ("ckplus", "kdef")
+COVERED = 6  # patches of the 49
+RANDOM_DRAWS = 4
+ALL_PATCHES = np.arange(vit.GRID**2)
+# From the brows to the chin and cheek to cheek: a harder control, as it never lands on hair or wall.
+FACE_PATCHES = ALL_PATCHES.reshape(vit.GRID, vit.GRID)[2:, 1:-1].ravel()
+
+
+class Agreement(NamedTuple):
+    """The int8 ONNX model against timm. Differences are absolute, on a scale of 0 to 1."""
+
+    faces: int
+    same_expression: float  # the share of faces given the same most likely expression
+    mean_probability: float  # each face's largest difference, over expressions and yes-or-no heads
+    worst_probability: float
+    mean_attention: float  # the share of a token's attention that goes elsewhere, over all tokens and heads
+    mean_rollout: float  # the share of the rollout that goes elsewhere
+    worst_rollout: float
+
+
+class Covering(NamedTuple):
+    """How much of the expressions' probability moves, on average, when `COVERED` patches are covered."""
+
+    faces: int
+    people: int
+    most_attended: float
+    random: float
+    random_on_face: float
+    # 95% intervals of how much more the most attended patches move it, resampling people.
+    lead_over_random: tuple[float, float]
+    lead_over_random_on_face: tuple[float, float]
+
+
+def onnx_agreement(data: Path) -> Agreement:
+    """On the CK+ and KDEF people outside the training split."""
+    return agreement(unseen_faces(data)[0])
+
+
+def covering_effect(data: Path) -> Covering:
+    """On the CK+ and KDEF people outside the training split."""
+    return covering(*unseen_faces(data))
+
+
+def unseen_faces(data: Path) -> tuple[list[Array], list[str]]:
+    """The network's inputs, and whose face each is."""
+    from pcs.training import datasets
+
+    inputs, people = [], []
+    for name in SETS:
+        for row, picture, landmarks in datasets.load(data, name).where("split != 'train'"):
+            inputs.append(vit.preprocess(Face(picture, landmarks).grey_chip))
+            people.append(f"{name} {row.subject}")
+    return inputs, people
+
+
+def agreement(inputs: Iterable[Array]) -> Agreement:
+    require_extra("train", "torch", "timm", "safetensors")
+    from pcs.training.network import WithAttention, load_trained
+
+    model, rows = WithAttention(load_trained()), []
+    for pixels in inputs:
+        ours, exact = vit.read(pixels), _timm_reading(model, pixels)
+        rows.append(
+            (
+                _expressions(ours).argmax() == _expressions(exact).argmax(),
+                np.abs(_probabilities(ours) - _probabilities(exact)).max(),
+                _moved(ours.attention, exact.attention).mean(),
+                _moved(rollout(ours.attention).ravel(), rollout(exact.attention).ravel()),
+            )
+        )
+    same, probability, attention, rolled = np.mean(rows, axis=0).tolist()
+    _, worst_probability, _, worst_rollout = np.max(rows, axis=0).tolist()
+    return Agreement(len(rows), same, probability, worst_probability, attention, rolled, worst_rollout)
+
+
+def covering(inputs: list[Array], people: list[str], seed: int = 0) -> Covering:
+    random = np.random.default_rng(seed)
+    changes = np.array([_changes(pixels, random) for pixels in inputs])
+    _, person = np.unique(people, return_inverse=True)
+    count = int(person.max()) + 1
+    weights = random.multinomial(count, np.full(count, 1 / count), 2000)[:, person]
+    resampled = weights @ changes / weights.sum(axis=1, keepdims=True)
+    anywhere, on_face = np.percentile(resampled[:, :1] - resampled[:, 1:], (2.5, 97.5), axis=0).T.tolist()
+    attended, chance, chance_on_face = changes.mean(axis=0).tolist()
+    return Covering(len(inputs), count, attended, chance, chance_on_face, tuple(anywhere), tuple(on_face))
+
+
+def _changes(pixels: Array, random: np.random.Generator) -> list[float]:
+    whole = vit.read(pixels)
+
+    def change(patches: Array) -> float:
+        hidden = np.isin(ALL_PATCHES, patches).reshape(vit.GRID, vit.GRID)
+        covered = pixels * ~hidden.repeat(vit.PATCH_SIDE, 0).repeat(vit.PATCH_SIDE, 1)
+        return float(_moved(_expressions(whole), _expressions(vit.read(covered))))
+
+    by_chance = [
+        float(np.mean([change(random.choice(among, COVERED, replace=False)) for _ in range(RANDOM_DRAWS)]))
+        for among in (ALL_PATCHES, FACE_PATCHES)
+    ]
+    return [change(np.argsort(-rollout(whole.attention), axis=None)[:COVERED]), *by_chance]
+
+
+def _timm_reading(model: Any, pixels: Array) -> vit.Reading:
+    import torch
+
+    with torch.no_grad():
+        pair = torch.from_numpy(np.stack([pixels, pixels[:, ::-1]])[:, None])
+        logits, embeddings, attention = (each.numpy() for each in model(pair))
+    return vit.Reading((logits[0] + vit.mirror_outputs(logits[1])) / 2, embeddings.mean(axis=0), attention)
+
+
+def _expressions(reading: vit.Reading) -> Array:
+    return softmax(reading.logits[: len(vit.EXPRESSIONS)])
+
+
+def _probabilities(reading: vit.Reading) -> Array:
+    return np.append(_expressions(reading), sigmoid([reading.logit(flag) for flag in vit.FLAGS]))
+
+
+def _moved(shares: Array, others: Array) -> Array:
+    """The total variation distance: how much of one distribution must move to make the other."""
+    return np.abs(shares - others).sum(axis=-1) / 2
