@@ -1,6 +1,7 @@
 """The `pcs` command. Commands import their work inside `run`, so that `--help` is instant."""
 
 import argparse
+import io
 import logging
 import os
 import pkgutil
@@ -30,6 +31,8 @@ def build_parser() -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = build_parser().parse_args(argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a name that the terminal cannot show is no crash
     logging.basicConfig(format="pcs: %(message)s")
     try:
         return arguments.run(arguments)

@@ -11,20 +11,23 @@ from pcs.vision.gaze import gaze_angle
 from pcs.vision.scene import Scene
 
 EYES_SHUT = "The eyes are not open"
-VIT_SHARE = 0.7  # of the log-odds that an eye is open; the SVM has the rest
+VIT_SHARE = 0.5  # of the log-odds that an eye is open; the SVM has the rest
+# A wink often leaves a slit that would pass for a narrow eye, but narrow eyes come in pairs.
+UNEQUAL_WEIGHT, USUAL_INEQUALITY = 0.5, 3
 # The log-odds of an open mouth rise by this much for each unit of the landmark ratio past the usual.
 RATIO_WEIGHT, USUAL_RATIO = 10, 0.06
 
 
-def eye_logits(face: Face) -> list[float]:
-    return [
+def eyes_logit(face: Face) -> float:
+    less, more = sorted(
         VIT_SHARE * face.reading.logit(flag) + (1 - VIT_SHARE) * eye.logit
         for flag, eye in zip(("left_eye_open", "right_eye_open"), face.eyes, strict=True)
-    ]
+    )
+    return less - UNEQUAL_WEIGHT * max(0, more - less - USUAL_INEQUALITY)
 
 
 def eyes_open(scene: Scene) -> float:
-    return float(sigmoid(min(eye_logits(with_eyes(scene)))))
+    return float(sigmoid(eyes_logit(with_eyes(scene))))
 
 
 def mouth_logit(face: Face) -> float:

@@ -31,7 +31,7 @@ def whole_face(scene: Scene) -> Face:
 
 def with_eyes(scene: Scene) -> Face:
     face = _in_picture(scene, slice(36, 48))
-    if max(face.reading.probability("eyes_covered"), face.reading.probability("dark_lenses")) > HIDDEN:
+    if max(map(face.reading.probability, ("eyes_covered", "dark_lenses", "glare"))) > HIDDEN:
         raise Unassessed(EYES_HIDDEN)
     return face
 

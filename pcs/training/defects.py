@@ -63,7 +63,7 @@ def cast(picture: Rgb, _landmarks: Points, rng: Generator) -> Rgb:
 
 
 def _behind(picture: Rgb, landmarks: Points, wall: Array) -> Rgb:
-    """Replaces a light studio wall: whatever is above the chin, away from the face and of the corner's colour."""
+    """Replaces a studio wall: whatever is above the shoulders, off the face and of the top's colour."""
     rows, columns = np.indices(picture.shape[:2], np.float32)
     x, y = transform(invert(face_frame(landmarks)), np.dstack([columns, rows])).transpose(2, 0, 1)
     colour = np.median(picture[:20].reshape(-1, 3), axis=0)

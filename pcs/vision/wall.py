@@ -12,6 +12,7 @@ from pcs.geometry import compose, invert, transform, warp
 LEFT, TOP, RIGHT, BOTTOM = -3.0, -3.0, 3.0, 1.2
 PIXELS_PER_UNIT = 15
 HEAD_RADII = (1.5, 2.1)  # with ears and some hair
+HAIR_REACH = 1.45  # in head radii
 FARTHEST_SHARE = 0.55
 MIN_PIXELS = 25  # on each side
 
@@ -33,9 +34,13 @@ def find_wall(rgb: Rgb, frame: Array) -> Wall | None:
     to_view = compose(PIXELS_PER_UNIT * np.array([[1, 0, -LEFT], [0, 1, -TOP]]), invert(frame))
     places = transform(frame, np.dstack([x, y]))
     in_picture = ((places >= 0) & (places <= np.array(rgb.shape[1::-1]) - 1)).all(axis=2)
-    remoteness = np.hypot(x / HEAD_RADII[0], y / HEAD_RADII[1]) * in_picture
+    remoteness = np.where(in_picture, np.hypot(x / HEAD_RADII[0], y / HEAD_RADII[1]), np.nan)
+    view = warp(rgb, to_view, x.shape[::-1])
+    view[~in_picture] = 255
+    lab = to_lab(view)
+    remoteness[_hair(lab, remoteness, y)] = 0
     sides = [(remoteness > 1) & side for side in (x < -0.5, x > 0.5)]
-    # Big hair reaches far, so only the pixels farthest from the head are trusted.
+    # Stray locks reach farther still, so only the pixels farthest from the head are trusted.
     sides = [
         side & (remoteness >= np.quantile(remoteness[side], 1 - FARTHEST_SHARE))
         for side in sides
@@ -43,13 +48,24 @@ def find_wall(rgb: Rgb, frame: Array) -> Wall | None:
     ]
     if not sides:
         return None
-    view = warp(rgb, to_view, x.shape[::-1])
-    lab = to_lab(view)
     sampled = np.any(sides, axis=0)
     stray = np.zeros(x.shape)
     stray[sampled] = _from_plane(lab[sampled], x[sampled], y[sampled])
     clutter = max(float(np.percentile(stray[side], 80)) for side in sides)
     return Wall(view, sampled, clutter, float(np.median(lab[sampled, 0])), np.median(view[sampled], axis=0))
+
+
+def _hair(lab: Array, remoteness: Array, y: Array) -> Array:
+    """Big hair: what is joined to the head, within reach, and nearer the scalp's colour than the wall's."""
+    scalp, outside = (remoteness > 0.65) & (remoteness < 0.8) & (y < -0.5), remoteness > 1
+    if not scalp.any() or not outside.any():
+        return np.zeros_like(outside)
+    hair = np.median(lab[scalp], axis=0)
+    wall = np.median(lab[remoteness >= np.quantile(remoteness[outside], 0.9)], axis=0)
+    hairy = np.linalg.norm(lab - hair, axis=2) < 0.8 * np.linalg.norm(wall - hair) - 5
+    _, parts = cv2.connectedComponents(((hairy | (remoteness < 1)) & (remoteness < HAIR_REACH)).view(np.uint8))
+    head = parts == parts[round(-TOP * PIXELS_PER_UNIT), round(-LEFT * PIXELS_PER_UNIT)]
+    return cv2.dilate((head & hairy).view(np.uint8), np.ones((5, 5), np.uint8)).view(bool)
 
 
 def to_lab(rgb: Rgb) -> Array:

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from sklearn.model_selection import StratifiedGroupKFold, cross_val_predict
 
-from pcs.gates.features import eye_logits
+from pcs.gates.features import eyes_logit
 from pcs.gates.gate import face_of
 from pcs.training import datasets
 from pcs.training.evaluation.score import Score, eer, passes, rate, scenes
@@ -20,7 +20,7 @@ def scores(data: Path) -> Iterator[Score]:
     is_open = [row.label == "open" for row, _ in faces]
     yield rate("Faces found, CEW", [True] * len(cew) + [False] * len(cew.missed))
     yield eer(
-        "Eyes on whole CEW faces", [min(eye_logits(face_of(scene))) for _, scene in faces], is_open, at_most=3
+        "Eyes on whole CEW faces", [eyes_logit(face_of(scene)) for _, scene in faces], is_open, at_most=3
     )
     yield eer(
         "The same by HOG + SVM alone",

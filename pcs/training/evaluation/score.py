@@ -30,7 +30,7 @@ class Score(NamedTuple):
     @property
     def missed(self) -> bool:
         too_low = self.at_least is not None and self.value < self.at_least
-        return too_low or (self.at_most is not None and self.value > self.at_most)
+        return bool(too_low or (self.at_most is not None and self.value > self.at_most))
 
     def row(self) -> str:
         """As a row of a Markdown table."""
