@@ -51,9 +51,9 @@ class Settings(Section):
     currency: str = Field(default="EUR", min_length=1, max_length=8)
     prices: Prices = Prices()
     max_copies: int = Field(default=5, ge=1, le=MAX_COPIES)
-    retention_hours: float = Field(default=24, gt=0, le=24 * 3650, strict=True)
+    retention_hours: float = Field(default=24, gt=0, le=24 * 3650)
     record_frames: bool = False
-    log_limit_mb: float = Field(default=200, gt=0, strict=True)
+    log_limit_mb: float = Field(default=200, gt=0)
     printer: PrinterSettings = PrinterSettings()
     mail: MailSettings | None = None
 
@@ -61,6 +61,13 @@ class Settings(Section):
     @classmethod
     def _lower_case(cls, value: object) -> object:
         return value.strip().lower() if isinstance(value, str) else value
+
+    @field_validator("retention_hours", "log_limit_mb", "max_copies", mode="before")
+    @classmethod
+    def _not_a_switch(cls, value: object) -> object:
+        if isinstance(value, bool):
+            raise ValueError("give a number, not true or false")
+        return value
 
     @model_validator(mode="before")
     @classmethod

@@ -54,7 +54,10 @@ def check_settings(settings: Settings) -> Outcome:
     from pcs.gates.profile import load_profile
     from pcs.photo.documents import load_document
     from pcs.photo.sheet import copies_per_sheet
+    from pcs.station.language import languages
 
+    if settings.language not in languages():
+        raise PcsError(f"There is no language {settings.language!r}. Choose from: {', '.join(languages())}.")
     load_profile(settings.profile)
     count = copies_per_sheet(load_document(settings.document).size_mm, settings.paper)
     source = settings_path() if settings_path().exists() else f"Defaults (there is no {settings_path()})"
@@ -126,7 +129,7 @@ def check_orders(settings: Settings) -> Outcome:
 
 
 def calibration_sheet(settings: Settings) -> bytes:
-    """The booth's own sheet, with colour bars over a grey ramp that runs from black at the left."""
+    """The booth's own sheet, with colour bars over a grey ramp."""
     import numpy as np
 
     from pcs.photo.documents import load_document
@@ -151,4 +154,4 @@ def print_test_sheet(settings: Settings) -> Outcome:
     if progress[0] != "printed":
         purge_jobs(printer.server, name)
         return "problem", f"{progress[1]} (The test sheet is withdrawn.)"
-    return "ok", "Printed. Its ruler must measure 50 mm, and its grey ramp start black under the red bar."
+    return "ok", "Printed. Its ruler must measure 50 mm, with numbers that are not mirrored."

@@ -3,6 +3,8 @@
 def test_page(start_server, open_page):
     server = start_server(settings={"language": "de"})
     page = open_page(server.page("station"))
+
+Other plugins import this one before pytest does, hence PYTEST_DONT_REWRITE.
 """
 
 import os

@@ -1,4 +1,7 @@
-"""What the other support modules share: finding programs, ports and patience."""
+"""What the other support modules share: finding programs, ports and patience.
+
+Other plugins import this one before pytest does, hence PYTEST_DONT_REWRITE.
+"""
 
 import os
 import shutil

@@ -43,6 +43,12 @@ def serve(
     Beyond loopback there is always a token and HTTPS. `port` 0 takes any free port. Kernels see
     `PCS_INSPECT*` variables, which open paths on disk, only if `kernel_environment` holds them.
     """
+    folder = (notebooks or bundled("notebooks")).absolute()
+    start_page = start_page.removesuffix(".ipynb")
+    if not (folder / f"{start_page}.ipynb").is_file():
+        raise PcsError(f"There is no {start_page}.ipynb in {folder}. Name the start page with --page.")
+    if key and not certificate:
+        raise PcsError("--key needs its --certificate.")
     loopback = is_loopback(host)
     if not loopback:
         token = token or access.lasting_token()
@@ -61,7 +67,6 @@ def serve(
         loop, stopped = asyncio.get_running_loop(), asyncio.Event()
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: loop.call_soon_threadsafe(stopped.set))
-        folder = (notebooks or bundled("notebooks")).absolute()
         voila = build_voila(folder, connection_dir, start_page, token, preheat, loopback)
         server = HTTPServer(
             voila.app, ssl_options=tls, max_buffer_size=MAX_MESSAGE_BYTES, max_body_size=2**20
@@ -76,8 +81,11 @@ def serve(
 
     # ZeroMQ needs a selector loop, which is not the default on Windows.
     factory = asyncio.SelectorEventLoop if sys.platform == "win32" else None
-    with tempfile.TemporaryDirectory(prefix="pcs-") as folder, asyncio.Runner(loop_factory=factory) as runner:
-        runner.run(run(folder))
+    with (
+        tempfile.TemporaryDirectory(prefix="pcs-") as scratch,
+        asyncio.Runner(loop_factory=factory) as runner,
+    ):
+        runner.run(run(scratch))
 
 
 def _set_kernel_environment(extra: Mapping[str, str]) -> None:

@@ -29,6 +29,25 @@ scales.on_msg(lambda _, __, buffers: scales.send(len(buffers[0])))
 ipywidgets.VBox([scales, ipywidgets.Label(f"Inspecting {os.environ.get('PCS_INSPECT_PATH')}")])
 """
 
+# Asks the page's own kernel to run code, then for its info. The kernel answers in order.
+REPLIES_TO_CODE = """() => new Promise((resolve) => {
+    const { kernelId } = JSON.parse(document.getElementById("jupyter-config-data").textContent);
+    const socket = new WebSocket(`ws://${location.host}/api/kernels/${kernelId}/channels`), replies = [];
+    const send = (msg_type, content) => socket.send(JSON.stringify({
+        header: { msg_id: msg_type, msg_type, session: "test", version: "5.3" },
+        parent_header: {}, metadata: {}, channel: "shell", content,
+    }));
+    socket.onopen = () => {
+        send("execute_request", { code: "1 + 1", silent: false });
+        send("kernel_info_request", {});
+    };
+    socket.onmessage = ({ data }) => {
+        const { channel, header } = JSON.parse(data);
+        if (channel === "shell") replies.push(header.msg_type);
+        if (header.msg_type === "kernel_info_reply") resolve(replies);
+    };
+})"""
+
 
 @pytest.fixture(scope="module")
 def notebooks(tmp_path_factory):
@@ -106,6 +125,7 @@ def test_a_page_works_offline_recovers_and_leaks_no_kernel(server, open_page):
     page.click("button:text('Weigh')")
     page.wait_for_selector("text=20000000 bytes")
     assert "Inspecting None" in page.inner_text("body") and page.title() == "Scales"
+    assert page.evaluate(REPLIES_TO_CODE) == ["kernel_info_reply"]
 
     page.reload()
     page.click("button:text('Weigh')")
