@@ -64,7 +64,7 @@ class Batch:
         self._resume = resume and not own_gates()
 
     def records(self, progress: bool = False) -> Generator[Record, None, None]:
-        """Each frame's record, in the order of the input. `progress` draws a bar, if there is a terminal."""
+        """The records, in the order of the input. `progress` draws a bar, if there is a terminal."""
         self.done = self.reused = 0
         with ExitStack() as stack:
             bar = stack.enter_context(self._bar()) if progress and sys.stderr.isatty() else None
@@ -84,8 +84,7 @@ class Batch:
                     if bar is not None:
                         bar.set_postfix_str(f"frame {record['frame']}" if "frame" in record else "", False)
                         bar.update(self.done - bar.n)
-                    if record["kind"] == "frame":
-                        yield record
+                    yield record
             if run and run.finish():
                 self.saved = run.path
 

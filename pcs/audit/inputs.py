@@ -8,6 +8,7 @@ from pathlib import Path
 from pcs.clips import CLIP_SUFFIXES
 from pcs.errors import PcsError
 from pcs.images import PICTURE_SUFFIXES
+from pcs.records.log import RECORDS
 
 SUFFIXES = PICTURE_SUFFIXES | CLIP_SUFFIXES
 
@@ -45,3 +46,15 @@ def _walk(folder: str, seen: set[Path]) -> Iterator[str]:
             yield from _walk(path, seen)
         elif Path(name).suffix.lower() in SUFFIXES:
             yield path
+
+
+def record_files(path: Path) -> list[Path]:
+    """The run or the station's log at `path`; none if that is pictures or clips."""
+    if not path.exists():
+        raise PcsError(f"There is no file or folder {path}.")
+    if not path.is_dir():
+        return [] if path.suffix.lower() in SUFFIXES else [path]
+    for pattern in (RECORDS, f"visit-*/{RECORDS}", f"logs/visit-*/{RECORDS}"):
+        if found := sorted(path.glob(pattern)):
+            return found
+    return []

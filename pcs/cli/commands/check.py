@@ -55,6 +55,8 @@ def run(arguments: argparse.Namespace) -> int:
         lines = []
         try:
             for record in stack.enter_context(closing(batch.records(progress=not scrolling))):
+                if record["kind"] != "frame":
+                    continue
                 result = result_of(record, batch.profile, batch.header["detector"])
                 summary.add(result)
                 if table:

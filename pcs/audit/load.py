@@ -1,0 +1,138 @@
+"""Opening a run, a station's log, or pictures and clips that still have to be measured."""
+
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from pcs.audit.batch import AnyPath, Batch
+from pcs.audit.inputs import record_files
+from pcs.audit.run import Run
+from pcs.errors import PcsError
+from pcs.gates.profile import DEFAULT_PROFILE, Profile
+from pcs.records.format import Record, decode, lines, profile_of, read_header
+
+MAX_BYTES = 2_000_000_000  # about three million frames
+CHUNK = 4096  # records held as Python objects at once
+
+_TEXT = ("file", "visit", "detector", "sha256")
+_NUMBERS = ("frame", "seconds", "time", "attempt")
+
+
+def open_run(path: AnyPath, profile: AnyPath | Profile | None = None) -> Run:
+    """A saved run or a station's log as it was judged. A folder, clip or picture is checked first."""
+    path = Path(path).expanduser()
+    if files := record_files(path):
+        run = read_records(files, path.name if path.is_dir() else "")
+    else:
+        batch = Batch(path, profile or DEFAULT_PROFILE)
+        run = collect(batch, batch.records(progress=True), path.resolve().name)
+    return run.under(profile) if profile else run
+
+
+def collect(batch: Batch, records: Iterable[Record], name: str) -> Run:
+    """The run of a batch, from its `records()`."""
+    return _build(name, [batch.header], records, [])
+
+
+def read_records(files: list[Path], name: str = "") -> Run:
+    if sum(file.stat().st_size for file in files) > MAX_BYTES:
+        raise PcsError(
+            f"The records are larger than {MAX_BYTES // 10**9} GB, the limit. Open a part of them."
+        )
+    headers: list[Record] = []
+    damaged: list[str] = []
+    try:
+        return _build(name, headers, _records(files, headers, damaged), damaged)
+    except (ValueError, LookupError, TypeError, AttributeError, OverflowError) as error:
+        raise PcsError(f"{name or files[0].name} has records that pcs did not write: {error!r}.") from error
+
+
+def _records(files: list[Path], headers: list[Record], damaged: list[str]) -> Iterator[Record]:
+    for path in files:
+        where = f"{path.parent.name}/{path.name}" if len(files) > 1 else path.name
+        try:
+            with path.open("rb") as file:
+                head = read_header(file)
+                if station := head["source"] == "station":
+                    head["folder"] = str(path.absolute().parent.parent)
+                headers.append(head)
+                for number, line in enumerate(lines(file), 2):
+                    if record := decode(line):
+                        if station and "file" in record:
+                            record["file"] = f"{path.absolute().parent.name}/{record['file']}"
+                        yield record
+                    elif line.strip():
+                        damaged.append(f"line {number} of {where}")
+        except (PcsError, OSError) as error:  # one visit among many may be half written, or just erased
+            if len(files) == 1 or (not headers and path == files[-1]):
+                raise
+            damaged.append(f"all of {where} ({str(error).rstrip('.')})")
+
+
+def _build(name: str, headers: list[Record], records: Iterable[Record], damaged: list[str]) -> Run:
+    others: list[Record] = []
+    frames, measures = _tabulate(iter(records), others)
+    head = max(headers, key=lambda each: datetime.fromisoformat(each["created"]))
+    events = pd.DataFrame(
+        [each for each in others if each["kind"] in ("start", "end")],
+        columns=["kind", "visit", "attempt", "time", "outcome"],
+    )
+    if head["source"] == "station":
+        order = frames.sort_values(["time", "frame"], kind="stable").index
+        frames, measures = (table.loc[order].reset_index(drop=True) for table in (frames, measures))
+    clips = {each["file"]: each["sha256"] for each in others if each["kind"] == "clip"}
+    frames["sha256"] = frames.sha256.fillna(frames.file.map(clips)) if clips else frames.sha256
+    sources = frames.sha256.fillna(frames.visit).fillna(frames.file)
+    frames = frames.astype({"frame": "Int64", "attempt": "Int64"})
+    frames["id"] = [
+        source if frame is None else f"{source}:{frame}"
+        for source, frame in zip(sources.tolist(), frames.frame.to_numpy(object, na_value=None), strict=True)
+    ]
+    zone = datetime.fromisoformat(head["created"]).tzinfo  # the clock on the wall where it was written
+    for table in (frames, events):
+        milliseconds = (table.time.astype(float) * 1000).round()
+        table["time"] = pd.to_datetime(milliseconds, unit="ms", utc=True, errors="coerce").dt.tz_convert(zone)
+    unreadable = pd.DataFrame(
+        [each for each in others if "error" in each], columns=["file", "error"], dtype=object
+    )
+    name = name or (Path(head["inputs"][0]).name if head.get("inputs") else "") or "Station log"
+    profile = profile_of(head)
+    notices = list(_notices(headers, head, profile, damaged))
+    return Run(name, profile, frames, measures, events, unreadable, Path(head["folder"]), notices)
+
+
+def _tabulate(records: Iterator[Record], others: list[Record]) -> tuple[pd.DataFrame, pd.DataFrame]:
+    columns: dict[str, list] = {name: [] for name in (*_TEXT, *_NUMBERS, "unassessed")}
+    measures, shared = [], {}  # type: ignore[var-annotated]
+    while chunk := list(islice(records, CHUNK)):
+        others += [record for record in chunk if "measures" not in record]
+        chunk = [record for record in chunk if "measures" in record]
+        for name in (*_TEXT, *_NUMBERS):
+            columns[name] += [record.get(name) for record in chunk]
+        reasons = (record.get("unassessed", {}) for record in chunk)
+        columns["unassessed"] += [shared.setdefault(tuple(each.items()), each) for each in reasons]
+        measures.append(pd.DataFrame([record["measures"] for record in chunk], dtype=float))
+    frames = pd.DataFrame(
+        {
+            name: pd.Series(found, dtype=float if name in _NUMBERS else object)
+            for name, found in columns.items()
+        }
+    )
+    joined = pd.concat(measures, ignore_index=True) if len(frames) else pd.DataFrame()
+    return frames, pd.DataFrame({name: np.ascontiguousarray(joined[name]) for name in joined}, frames.index)
+
+
+def _notices(headers: list[Record], head: Record, profile: Profile, damaged: list[str]) -> Iterator[str]:
+    if damaged:
+        more = f", and {len(damaged) - 3:,} more" if len(damaged) > 3 else ""
+        yield f"Left out as cut off or damaged: {', '.join(damaged[:3])}{more}."
+    if any(each["profile_hash"] != head["profile_hash"] for each in headers):
+        yield f"The profile changed during this log. All frames are judged here by the last, {profile.name}."
+    if any(each["models"] != head["models"] for each in headers):
+        yield "The models changed during this log, so early and late values may differ."
+    if missing := [key for key in head["profile"]["rules"] if key not in profile.gates]:
+        yield f"These gates are not registered here, so the verdicts leave them out: {', '.join(missing)}."

@@ -1,0 +1,109 @@
+"""What refused a run's frames, how its visitors fared, and how that changed."""
+
+import numpy as np
+import pandas as pd
+
+from pcs.audit.run import Run
+from pcs.gates.registry import gates
+
+PERIODS = (
+    "1s",
+    "2s",
+    "5s",
+    "10s",
+    "30s",
+    "1min",
+    "5min",
+    "15min",
+    "30min",
+    "1h",
+    "3h",
+    "6h",
+    "1D",
+    "7D",
+    "30D",
+)
+MOST_PERIODS = 48
+
+
+def failures(run: Run) -> pd.DataFrame:
+    """For each judged gate, commonest first: the frames that it refused, and those that no other did."""
+    alone = np.sum(list(run.causes.values()), axis=0) == 1
+    rows = [
+        (key, run.causes[key].sum(), (run.causes[key] & alone).sum(), np.isnan(run.values(key)).sum())
+        for key in run.judged
+    ]
+    table = pd.DataFrame(rows, columns=["gate", "refused", "alone", "unassessed"]).set_index("gate")
+    table.insert(1, "share", table.refused / max(len(run), 1))
+    return table.sort_values("refused", ascending=False, kind="stable")
+
+
+def together(run: Run) -> pd.DataFrame:
+    """Each set of gates that refused the same frames, commonest first."""
+    refused = np.array(list(run.causes.values()))[:, ~run.passed]
+    packed = pd.DataFrame(np.packbits(refused, axis=0).T).value_counts()
+    keys = np.array(list(run.causes))
+    members = np.unpackbits(packed.index.to_frame().to_numpy(np.uint8), axis=1, count=len(keys)).astype(bool)
+    sets = [tuple(keys[row].tolist()) for row in members]
+    return pd.DataFrame({"gates": sets, "frames": packed.to_numpy(), "share": packed.to_numpy() / len(run)})
+
+
+def attempts(run: Run) -> pd.DataFrame:
+    """A station's attempts: when, how long, the outcome, and the visitor's gate that refused most frames.
+
+    One with no end in the log, as it is under way or was cut off, is "unfinished".
+    """
+    key = ["visit", "attempt"]
+    starts, ends = (
+        run.events[run.events.kind == kind].drop_duplicates(key).set_index(key) for kind in ("start", "end")
+    )
+    ends = ends.reindex(starts.index)
+    table = pd.DataFrame({"start": starts.time, "seconds": (ends.time - starts.time).dt.total_seconds()})
+    table["outcome"] = ends.outcome.fillna("unfinished")
+    table["obstacle"] = None
+    own = {name: blamed for name, blamed in run.causes.items() if gates()[name].mender == "visitor"}
+    if len(table) and len(run):
+        counts = pd.DataFrame(own).groupby([run.frames.visit, run.frames.attempt]).sum()
+        table["obstacle"] = counts.idxmax(axis=1).where(counts.any(axis=1))
+    return table.sort_values("start").reset_index()
+
+
+def visitors(run: Run) -> pd.DataFrame:
+    """A station's visitors. One gave up if they left and none of their attempts gave a picture."""
+    table = attempts(run)
+    table["served"] = ~table.outcome.isin(["gave_up", "unfinished"])
+    visits = table.groupby("visit", sort=False)
+    found = visits.agg(start=("start", "first"), attempts=("attempt", "size"), seconds=("seconds", "sum"))
+    found["gave_up"] = ~visits.served.any() & (visits.outcome.last() == "gave_up")
+    return found.assign(obstacle=visits.obstacle.last())
+
+
+def over_time(run: Run) -> pd.DataFrame:
+    """The pass rate and the commonest failure in each period, of up to 48 equal ones.
+
+    Time is the station's clock, the seconds into a clip, or the time at which a picture's file last changed.
+    """
+    timed = run.frames.time.notna().any()
+    times = run.frames.time if timed else pd.to_timedelta(run.frames.seconds, unit="s")
+    if times.isna().all():
+        return pd.DataFrame(columns=["frames", "pass_rate", "commonest"])
+    span = times.max() - times.min()
+    period = next((each for each in PERIODS if span / pd.Timedelta(each) < MOST_PERIODS - 1), None)
+    period = period or f"{span.days // (MOST_PERIODS - 2) + 1}D"
+    periods = times.dt.floor(period).rename("from")
+    sums = pd.DataFrame(run.causes).groupby(periods).sum()
+    table = pd.Series(run.passed).groupby(periods).agg(frames="size", pass_rate="mean")
+    table["commonest"] = sums.idxmax(axis=1).where(sums.any(axis=1))
+    every = (pd.date_range if timed else pd.timedelta_range)(sums.index[0], sums.index[-1], freq=period)
+    return table.reindex(every.rename("from")).fillna({"frames": 0}).astype({"frames": int})
+
+
+def timeline(run: Run, start: int = 0, stop: int | None = None, columns: int = 600) -> pd.DataFrame:
+    """For each stretch of frames, by its first, the share that was refused: in all, and by each gate."""
+    start, stop, _ = slice(start, stop).indices(len(run))
+    edges = np.linspace(start, stop, min(columns, max(stop - start, 0)) + 1).astype(int)
+    lanes = {"verdict": ~run.passed} | {key: run.causes[key] for key in run.judged}
+    shares = {
+        key: np.diff(np.append(0, lane.cumsum())[edges]) / np.diff(edges) for key, lane in lanes.items()
+    }
+    return pd.DataFrame(shares, index=edges[:-1])

@@ -1,0 +1,165 @@
+"""A run against the truth: a boolean per frame, True where it should pass, NA where nobody has said."""
+
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from pcs.arrays import Array
+from pcs.audit.labels import Labels
+from pcs.audit.marks import Marks
+from pcs.audit.run import Run, bounds, live_sides
+from pcs.errors import PcsError
+from pcs.gates.gate import Limits
+from pcs.gates.measure import DECIMALS
+from pcs.metrics import det_curve, wilson_interval
+
+TRUTH_COLUMNS = ("truth", "should_pass", "expected", "compliant", "label", "verdict")
+MOST_GROUPS = 12  # a column with more numbers than this is cut into quarters
+
+_VERDICTS = dict.fromkeys(("pass", "passed", "accept", "accepted", "ok", "good", "compliant"), True)
+_VERDICTS |= dict.fromkeys(("fail", "failed", "refuse", "refused", "reject", "rejected", "bad"), False)
+_ANSWERS = {
+    "yes": True,
+    "y": True,
+    "true": True,
+    "1": True,
+    "no": False,
+    "n": False,
+    "false": False,
+    "0": False,
+}
+
+
+def truth_of(
+    run: Run, marks: Marks | None = None, labels: Labels | None = None, gate: str | None = None
+) -> pd.Series:
+    """From marks, and where there are none, from the labels' `truth` column or the one named for `gate`.
+
+    The truth of a whole frame also speaks of a gate: a good frame should pass it, and a bad one that every
+    other gate accepts should fail it.
+    """
+    whole = _stated(run, marks, labels, None)
+    if gate is None:
+        return whole
+    implied = whole.where(whole.fillna(False).to_numpy(bool) | run.others_accept(gate))
+    return _stated(run, marks, labels, gate).fillna(implied)
+
+
+def _stated(run: Run, marks: Marks | None, labels: Labels | None, gate: str | None) -> pd.Series:
+    truth = (marks or Marks(saved=False)).of(run, gate)
+    # Under a gate's name, "yes" could as well mean that glasses are worn.
+    names, words = ([gate], _VERDICTS) if gate else (TRUTH_COLUMNS, _VERDICTS | _ANSWERS)
+    for name in names:
+        if labels and name in labels.table:
+            text = as_words(labels.table[name])
+            said = text.map(words).astype("boolean")
+            if name == "truth" and len(unknown := text[text.notna() & said.isna()]):
+                raise PcsError(f"The labels' truth column has {unknown.iloc[0]!r}. Write pass or fail there.")
+            if said.count() == text.count():
+                return truth.fillna(said)
+    return truth
+
+
+def truth_where(labels: Labels, column: str, value: object) -> pd.Series:
+    """Frames should pass where a column has this value, as in `truth_where(labels, "smiling", 0)`."""
+    if column.casefold() not in labels.table:
+        raise PcsError(f"The labels have no column {column!r}. They have {', '.join(labels.table)}.")
+    words = as_words(labels.table[column.casefold()])
+    return (words == str(value).casefold()).astype("boolean").where(words.notna())
+
+
+def as_words(column: pd.Series) -> pd.Series:
+    return (
+        column.map("{:.12g}".format, na_action="ignore").astype(object) if column.dtype == float else column
+    )
+
+
+def errors(run: Run, truth: pd.Series, gate: str | None = None) -> pd.DataFrame:
+    """False refusals among the frames that should pass, and false accepts, with 95 % intervals."""
+    rows = {name: _rate(hits[among]) for name, (hits, among) in outcomes(run, truth, gate).items()}
+    return pd.DataFrame(rows.values(), list(rows)).drop("refused")
+
+
+def rates_by(
+    run: Run, groups: pd.Series, truth: pd.Series | None = None, gate: str | None = None
+) -> pd.DataFrame:
+    """Refusals, and with `truth` both kinds of error, for each value in `groups`, with 95 % intervals."""
+    groups, found = as_groups(groups), outcomes(run, truth, gate)
+    rows = [
+        {"group": group, "kind": kind} | _rate(hits[places][among[places]])
+        for group, places in groups.groupby(groups, observed=True).indices.items()
+        for kind, (hits, among) in found.items()
+    ]
+    return pd.DataFrame(rows, columns=["group", "kind", *_rate(np.empty(0))]).set_index(["group", "kind"])
+
+
+def as_groups(column: pd.Series) -> pd.Series:
+    """A column as named groups, in their natural order."""
+    if column.dtype.kind in "fiu" and column.nunique() > MOST_GROUPS:
+        quarters = column.groupby(pd.qcut(column, 4, labels=False, duplicates="drop"))
+        names = [f"{each.min():.12g} to {each.max():.12g}" for _, each in quarters]
+        return pd.Series(pd.Categorical.from_codes(quarters.ngroup().fillna(-1).astype(int), names))
+    groups = column.astype("category")
+    return groups.cat.rename_categories(lambda each: f"{each:.12g}" if isinstance(each, float) else str(each))
+
+
+def outcomes(run: Run, truth: pd.Series | None, gate: str | None) -> dict[str, tuple[Array, Array]]:
+    """For each kind of rate: the frames that count towards it, and those that it is taken among."""
+    accepted = run.accepts(gate)
+    found = {"refused": (~accepted, np.ones(len(run), bool))}
+    if truth is not None:
+        good, bad = _sides(truth)
+        found |= {"false_refusals": (~accepted, good), "false_accepts": (accepted, bad)}
+    return found
+
+
+def _sides(truth: pd.Series) -> tuple[Array, Array]:
+    known = pd.Series(truth).astype("boolean")
+    return known.fillna(False).to_numpy(bool), (~known).fillna(False).to_numpy(bool)
+
+
+def _rate(hits: Array) -> dict[str, float]:
+    count, total = int(hits.sum()), len(hits)
+    low, high = wilson_interval(count, total)
+    return {"count": count, "of": total, "rate": count / total if total else np.nan, "low": low, "high": high}
+
+
+def det(run: Run, truth: pd.Series, gate: str) -> pd.DataFrame:
+    """Both error rates for every limit of a gate, widest first. Two move together, about their middle."""
+    values, (good, bad) = run.values(gate), _sides(truth)
+    if not (good & ~np.isnan(values)).any() or not bad.any():
+        raise PcsError("This needs a measured frame that should pass the gate, and one that should not.")
+    (low, high), sides = bounds(run.rules[gate].limits), live_sides(gate)
+    if all(sides) and np.isfinite(low) != np.isfinite(high):
+        sides = np.isfinite(low), np.isfinite(high)
+    middle = round(
+        (low + high) / 2 if np.isfinite([low, high]).all() else np.nanmedian(values[good]), DECIMALS
+    )
+    scores = -np.abs(values - middle).round(DECIMALS) if all(sides) else values if sides[0] else -values
+    scores = np.where(np.isnan(scores), -np.inf, scores)  # unassessed never passes
+    curve = det_curve(scores[good], scores[bad])
+    edge = curve.thresholds
+    if all(sides):
+        limits = {"low": (middle + edge).round(DECIMALS), "high": (middle - edge).round(DECIMALS)}
+    else:
+        limits = {"low": edge, "high": np.nan} if sides[0] else {"low": np.nan, "high": -edge}
+    rates = {"false_refusals": curve.false_rejects, "false_accepts": curve.false_accepts}
+    return pd.DataFrame(limits | rates)[np.isfinite(edge)].reset_index(drop=True)
+
+
+def suggest(
+    run: Run,
+    truth: pd.Series,
+    gate: str,
+    rate: float = 0.05,
+    of: Literal["false_refusals", "false_accepts"] = "false_refusals",
+) -> Limits:
+    """The limits with the fewest errors of the other kind, while those `of` this kind stay within `rate`."""
+    curve = det(run, truth, gate)
+    within = curve[curve[of] <= rate + 1e-12]
+    if within.empty:
+        kind = of.replace("_", " ")
+        raise PcsError(f"No limit gives so few {kind}: the least is {100 * curve[of].min():.3g} %.")
+    best = within.sort_values(["false_accepts" if of == "false_refusals" else "false_refusals", of]).iloc[0]
+    return None if np.isnan(best.low) else float(best.low), None if np.isnan(best.high) else float(best.high)

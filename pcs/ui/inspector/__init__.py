@@ -1,0 +1,1 @@
+"""The inspector: why did these frames fail, and what should change?"""
