@@ -51,7 +51,7 @@ def _font() -> tuple[str, float]:
 def _box(axes: Axes, mark: dict[str, Any], order: int) -> None:
     x, y, width, height = mark["area"]
     shape = f"round,pad=0,rounding_size={mark['radius']}"
-    colours = {"facecolor": mark["fill"] or "none", "edgecolor": mark["stroke"] or "none"}
+    colours: dict[str, Any] = {"facecolor": mark["fill"] or "none", "edgecolor": mark["stroke"] or "none"}
     axes.add_artist(
         FancyBboxPatch(
             (x, y), width, height, shape, linewidth=mark["width"] * POINTS, zorder=order, **colours

@@ -144,7 +144,10 @@ class View:
             for each in self.scene.detections
             if not any(old.box.contains(*each.box.centre) for old in sure)
         ]
-        return sorted(faint + small, key=lambda each: -each.confidence)
+        # The detector also guesses in the border that it is given round the picture.
+        picture = Box(0, 0, *self.scene.rgb.shape[1::-1])
+        weak = [each for each in faint if each not in sure and picture.contains(*each.box.centre)]
+        return sorted(sure + small + weak, key=lambda each: -each.confidence)
 
     def crop(self, size: tuple[int, int], room: float = 1.2, points: range = range(68)) -> Crop:
         """The picture round some landmarks, not turned upright, `room` times as large as they need."""

@@ -162,7 +162,7 @@ def test_covering_the_face_changes_the_answer():
 def test_the_attention_is_that_of_the_reading_which_judges(patch, token):
     weights = scene_of("neutral").face.reading.attention[3, 1, token, 1:]
     shown = slide("attention", layer=4, head=2, patch=patch)
-    label = [mark for mark in shown.marks if mark.get("text", "").endswith("%")][0]  # noqa: RUF015
+    label = next(mark for mark in shown.marks if mark.get("text", "").endswith("%"))
     assert label["text"] == f"{weights.max():.0%}"
     assert shown.targets[0].area.cell(weights.argmax(), 7, 7).at(0.5, 0.5) == pytest.approx(
         label["at"], abs=12

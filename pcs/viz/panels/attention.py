@@ -57,9 +57,10 @@ def draw(slide: Slide, view: View, choices: Choices) -> None:
     slide.image(area, patches.rollout_map(pixels, attention))
     slide.text((1010, 526), "One head's attention", 27, bold=True)
     slide.text((1010, 580), "softmax(query · keys / √64)", 36, BLUE, bold=True)
+    share = min(float(chosen.sum()), 1)
     note = (
-        f"The shares add up to 100%: {charts.percent(chosen.sum())} go to patches and the rest to the "
-        "class token, an extra slot that gathers the answer."
+        f"Here {charts.percent(share)} goes to patches, and {charts.percent(1 - share)} to "
+        "the class token, an extra slot that gathers the answer."
     )
     slide.paragraph(Area(1010, 618, 560, 140), note, 26, MUTED)
     slide.image(Area(1010, 780, 550, 24), ramp(np.linspace(0, 1, 64)[None], HEAT))
@@ -73,6 +74,7 @@ def _index(slide: Slide, at: tuple[float, float], number: int, current: int) -> 
 
 def _strongest(slide: Slide, area: Area, weights: Array, asker: int | None) -> None:
     top = np.argsort(-weights)[:STRONGEST]
+    top = top[weights[top] >= 0.02]
     centres = [area.cell(int(patch), GRID, GRID).at(0.5, 0.5) for patch in top]
     if asker is not None:
         own = area.cell(asker, GRID, GRID)

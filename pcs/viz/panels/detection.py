@@ -47,7 +47,7 @@ def draw(slide: Slide, view: View, choices: Choices) -> None:
     heights = [guess.box.height for guess in view.guesses if guess.confidence >= threshold]
     near = sum(height >= NEAR_SHARE * max(heights) for height in heights)
     words = {0: "No face", 1: "One face"}.get(near, f"{near} faces")
-    words += f", and {len(heights) - near} far away" if near < len(heights) else ""
+    words += f", and {len(heights) - near} too small" if near < len(heights) else ""
     charts.verdict(slide, Area(990, 710, 570, 76), "pass" if near == 1 else "fail", words, 32)
     slide.text((990, 820), DETECTORS.get(view.scene.detector, view.scene.detector), 26, MUTED)
 
@@ -55,20 +55,25 @@ def draw(slide: Slide, view: View, choices: Choices) -> None:
 def boxes(slide: Slide, stage: Area, view: View, threshold: float) -> None:
     area = stage.fitted(view.preview)
     slide.image(area, view.preview)
-    for rank, guess in reversed(list(enumerate(view.guesses[:MOST_BOXES]))):
+    tags: dict[str, Area] = {}
+    for rank, guess in enumerate(view.guesses[:MOST_BOXES]):
         outline = box_on(area, view, np.array(guess.box))
         if guess.confidence < threshold:
             if rank < MOST_GHOSTS:
                 slide.box(outline, stroke=GREY, width=2, radius=6)
             continue
-        slide.box(outline, stroke=faded(WHITE, 0.7), width=9, radius=6)
-        slide.box(outline, stroke=SKY, width=6, radius=6)
-        if rank < MOST_BARS:
-            tag = Area(min(outline.x - 3, stage.right - 140), max(outline.y - 44, stage.y), 140, 44)
-            slide.box(tag, SKY, radius=6)
-            slide.text(
-                tag.at(0.5, 0.5), f"{rank + 1}: {charts.percent(guess.confidence)}", 30, INK, "center", True
-            )
+        width = 2 + 5 * guess.confidence
+        slide.box(outline, stroke=faded(WHITE, 0.7), width=width + 3, radius=6)
+        slide.box(outline, stroke=SKY, width=width, radius=6)
+        tag = Area(min(outline.x - 3, stage.right - 140), max(outline.y - 44, stage.y), 140, 44)
+        apart = all(
+            abs(tag.x - old.x) > tag.width or abs(tag.y - old.y) > tag.height for old in tags.values()
+        )
+        if rank < MOST_BARS and apart:
+            tags[f"{rank + 1}: {charts.percent(guess.confidence)}"] = tag
+    for text, tag in tags.items():
+        slide.box(tag, SKY, radius=6)
+        slide.text(tag.at(0.5, 0.5), text, 30, INK, "center", bold=True)
 
 
 def box_on(area: Area, view: View, box: Array) -> Area:

@@ -56,7 +56,7 @@ def draw(slide: Slide, view: View, choices: Choices) -> None:
 def _angles(slide: Slide, view: View, ratio_passes: bool) -> None:
     area = Area(1255, 238, 305, 305)
     charts.heading(slide, area, "The head's axes")
-    marks.axes(slide, marks.show_crop(slide, area, view.crop((224, 224), 1.5), view.face), view.face, 115)
+    marks.axes(slide, marks.show_crop(slide, area, view.crop((224, 224), 1.5), view.face), view.face, 105)
     results = view.results(*ANGLES)
     for row, (result, angle) in enumerate(zip(results, view.face.pose, strict=True)):
         y = 590 + 62 * row

@@ -5,6 +5,7 @@ from time import perf_counter
 import numpy as np
 
 from pcs.gates.report import GateResult
+from pcs.gates.visibility import CUT_OFF
 from pcs.photo.clean import median_filter
 from pcs.vision import vit
 from pcs.vision.landmarks import MOUTH, mouth_ratio, orientation_ratio
@@ -57,6 +58,7 @@ def draw(slide: Slide, view: View, _choices: Choices) -> None:
             continue
         value, method = _answer(slide, thumbnail, panel, view, results)
         reason = results[keys[0]].reason
+        reason = "Cut off by the edge" if reason == CUT_OFF else reason
         slide.paragraph(Area(left, area.y + 62, 440, 40), reason or value, 28, STATUS[status][0])
         slide.text((left, area.y + 120), method, 24, MUTED)
         # The mouth has no stage of its own: it is read from the points, or in the ViT's one pass.
@@ -116,7 +118,7 @@ def _answer(
     """Draws a question's picture, and returns its value and how it was found."""
     face, rules = view.face, view.profile.rules()
     if panel == "orientation":
-        marks.axes(slide, marks.show_crop(slide, area, view.crop((128, 128), 1.3), face, 0.85), face, 50)
+        marks.axes(slide, marks.show_crop(slide, area, view.crop((128, 128), 1.3), face, 0.85), face, 42)
         ratio = f"ratio {orientation_ratio(face.landmarks):.2f}"
         angles = "turn {}°  nod {}°  tilt {}°".format(*map(charts.signed, face.pose))
         return (ratio, "Two distances") if rules["orientation"].limits else (angles, f"Pose; {ratio}")

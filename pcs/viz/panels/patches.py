@@ -30,7 +30,7 @@ def heat_map(pixels: Array, weights: Array) -> Rgb:
     """One weight a patch, over the face."""
     colours = cv2.resize(heat_colours(weights), (INPUT_SIDE, INPUT_SIDE), interpolation=cv2.INTER_NEAREST)
     shade = as_grey(pixels)[..., None] / np.float32(255)
-    return np.clip(colours * (0.35 + 0.75 * shade) + 85 * shade, 0, 255)
+    return np.clip(colours * (0.35 + 0.7 * shade) + 120 * shade**1.5, 0, 255)
 
 
 def rollout_map(pixels: Array, attention: Array) -> Rgb:

@@ -13,7 +13,7 @@ from pcs.viz.view import Choices, View
 
 SMALLEST_PICTURE = 48  # pixels
 SMALLEST_EYE_DISTANCE = 20
-SIDE_VIEW = 35  # degrees
+SIDE_VIEW = 25  # degrees; the estimate falls short on faces turned far
 
 
 class Panel(NamedTuple):
