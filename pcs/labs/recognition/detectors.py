@@ -40,7 +40,11 @@ def _cascade(name: str) -> Finder:
     path = next((folder / name for folder in (*folders, _SCIKIT_IMAGE) if (folder / name).is_file()), None)
     if path is None:
         raise MissingModelError(f"This OpenCV came without {name}.")
-    cascade = cv2.CascadeClassifier(str(path))
+    # pip's OpenCV has no LBP cascade. scikit-image's copy has a misspelt tag, at which OpenCV gives up.
+    text = path.read_text(encoding="utf-8").replace("featuhreParams", "featureParams")
+    stored = cv2.FileStorage(text, cv2.FILE_STORAGE_READ | cv2.FILE_STORAGE_MEMORY)
+    cascade = cv2.CascadeClassifier()
+    cascade.read(stored.getFirstTopLevelNode())
     return lambda rgb: [Box(x, y, x + w, y + h) for x, y, w, h in cascade.detectMultiScale(to_grey(rgb))]
 
 

@@ -28,7 +28,7 @@ class Notice(widgets.HTML):
     """A line that says what is going on, or what went wrong."""
 
     def say(self, text: str = "", tone: str = "") -> None:
-        self.value = f'<p class="pcs-notice {tone}" role="status">{escape(text)}</p>' if text else ""
+        self.value = f'<p class="pcs-lab-notice {tone}" role="status">{escape(text)}</p>' if text else ""
 
     @contextmanager
     def working(self, text: str = "") -> Iterator[None]:

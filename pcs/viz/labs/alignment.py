@@ -28,7 +28,7 @@ def with_misses(aligned: Aligned) -> Rgb:
 def with_grid(picture: Rgb, grid: Points) -> Rgb:
     """`grid` is lines x lines x 2."""
     lines = transform(scaling(ZOOM), grid)
-    return marked(enlarged(picture), lines=[lines[0]], loops=[*lines, *lines.swapaxes(0, 1)])
+    return marked(enlarged(picture), lines=[lines[0]], loops=[*lines[1:], *lines.swapaxes(0, 1)])
 
 
 def with_heat(picture: Rgb, strength: Array) -> Rgb:

@@ -43,9 +43,7 @@ class AlignmentLab(LabPage):
         )
         self.tabs.observe(lambda _change: self.redraw(), "selected_index")
         self._drawn_at = 0.0
-        explanation = (
-            "The faces that alignments are trained and tested on. Four people or more can enrol here."
-        )
+        explanation = "The faces that alignments are trained and tested on. Or enrol six people or more here."
         faces = card("Faces to measure on", explanation, self.source, Enrolment(self.watcher.camera, roster))
         left = widgets.VBox([self.watcher.camera, faces]).add_class("pcs-narrow")
         super().__init__("Face alignment", SUMMARY, columns(left, self.tabs))

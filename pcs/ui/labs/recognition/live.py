@@ -55,7 +55,7 @@ class LiveDemo(widgets.VBox):
             self.times,
         )
         super().__init__(
-            [columns(widgets.VBox([self.watcher.camera, enrol]), widgets.VBox([identify, times]))]
+            [columns(widgets.VBox([self.watcher.camera, times]), widgets.VBox([enrol, identify]))]
         )
 
     def _retrain(self) -> None:
