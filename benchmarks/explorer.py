@@ -12,7 +12,6 @@ from statistics import median
 from typing import Any
 
 import cv2
-import numpy as np
 import psutil
 
 from benchmarks.harness import Figure, median_ms
@@ -74,10 +73,10 @@ def run() -> list[Figure]:
         explorer.freeze(page)
         found += _answers(page, "a frozen frame")
         explorer.open_panel(page, "overview")
-        started = time.perf_counter()
         upload = {"name": "large.jpg", "mimeType": "image/jpeg", "buffer": encode_jpeg(large)}
+        before, started = explorer.drawn(page), time.perf_counter()
         page.set_input_files(".pcs-camera input[type=file]", upload)
-        explorer.wait_for_slides(page, 1)
+        explorer.wait_for_slides(page, 1, since=before)
         found.append(Figure("From a 10-megapixel upload to its overview", time.perf_counter() - started, "s"))
         found += _answers(page, "a 10-megapixel upload")
     for size, picture in (("1 megapixel", sample()), ("10 megapixels", large)):
@@ -98,13 +97,13 @@ def _answers(page: Any, source: str) -> list[Figure]:
     """The slowest panel's median."""
     page.wait_for_timeout(1000)
     openings = [[page.evaluate(ANSWER_MS, panel.label) for panel in PANELS.values()] for _ in range(3)]
-    changes = []
+    opening, changes = max(map(median, zip(*openings, strict=True))), []
     for name, action in ACTIONS.items():
         explorer.open_panel(page, name)
         sent = list(action) if isinstance(action, tuple) else action
         changes.append(median(page.evaluate(ANSWER_MS, sent) for _ in range(5)))
     return [
-        Figure(f"Opening a panel on {source}, slowest", np.median(openings, axis=0).max(), "ms", "<= 100"),
+        Figure(f"Opening a panel on {source}, slowest", opening, "ms", "<= 100"),
         Figure(f"A slider or click on {source}, slowest", max(changes), "ms", "<= 100"),
     ]
 

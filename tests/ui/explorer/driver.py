@@ -11,10 +11,11 @@ def drawn(page):
     return int(page.get_attribute(ROOT, "data-drawn"))
 
 
-def wait_for_slides(page, count):
+def wait_for_slides(page, count, since=None):
     """Until `count` more slides have been drawn."""
     page.wait_for_selector(ROOT, state="attached")
-    page.wait_for_function(f"document.querySelector('{ROOT}').dataset.drawn >= {drawn(page) + count}")
+    wanted = count + (drawn(page) if since is None else since)
+    page.wait_for_function(f"document.querySelector('{ROOT}').dataset.drawn >= {wanted}")
 
 
 def wait_for_words(page, words):
