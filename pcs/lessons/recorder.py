@@ -29,7 +29,8 @@ class EyeRecorder(VBox):
         self._label: bool | None = None  # of the recording under way
         self._start: float | None = None
         self._last_kept = 0.0
-        self.camera = Camera(self.on_frame, source="sample")
+        self.camera = Camera(self.on_frame)
+        self.camera.source = "sample"
         self.status = Label()
         actions = {
             "Record open eyes": lambda _: self.record(True),
@@ -40,7 +41,7 @@ class EyeRecorder(VBox):
         buttons = [Button(description=name) for name in actions]
         for button, action in zip(buttons, actions.values(), strict=True):
             button.on_click(action)
-        super().__init__([HBox(buttons, layout=Layout(flex_flow="wrap")), self.status, self.camera])
+        super().__init__([self.camera, HBox(buttons, layout=Layout(flex_flow="wrap")), self.status])
         self._tell("Choose the camera, then record.")
 
     def record(self, is_open: bool) -> None:

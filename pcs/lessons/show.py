@@ -1,4 +1,4 @@
-"""What lessons show: real source, rows of pictures, and sliders."""
+"""What lessons show: real source, and rows of pictures."""
 
 import base64
 import inspect
@@ -9,7 +9,6 @@ from html import escape
 from typing import Any
 
 from IPython.display import HTML, display
-from ipywidgets import FloatSlider, IntSlider
 from PIL import Image
 
 from pcs.arrays import Array
@@ -20,19 +19,13 @@ _SMALL = 128  # up to this many pixels a side, each one is shown as a square
 
 
 def show_source(*functions: Callable[..., Any]) -> None:
-    """The code of functions or classes, read from the installed package, so that it cannot be out of date."""
+    """The code of functions or classes, read from the installed package: never out of date."""
     for function in functions:
         function = inspect.unwrap(function)
         lines, first = inspect.getsourcelines(function)
         place = f"{function.__module__.replace('.', '/')}.py, line {first}"
         code = highlighted(textwrap.dedent("".join(lines)))
         display(HTML(f'<div class="pcs-code pcs-source"><div>{escape(place)}</div>{code}</div>'))
-
-
-def slider(value: float, low: float, high: float, step: float = 1) -> IntSlider | FloatSlider:
-    """For `interact`. It answers when it is let go, so that slow drawings do not queue up."""
-    kind = IntSlider if isinstance(step, int) else FloatSlider
-    return kind(value=value, min=low, max=high, step=step, continuous_update=False)
 
 
 def show_pictures(pictures: Mapping[str, Array] | Iterable[Array], width: int = 220) -> None:
