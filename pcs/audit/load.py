@@ -1,5 +1,6 @@
 """Opening a run, a station's log, or pictures and clips that still have to be measured."""
 
+import os
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 from itertools import islice
@@ -8,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from pcs.assets import model_hashes
 from pcs.audit.batch import AnyPath, Batch
 from pcs.audit.inputs import record_files
 from pcs.audit.run import Run
@@ -26,7 +28,7 @@ def open_run(path: AnyPath, profile: AnyPath | Profile | None = None) -> Run:
     """A saved run or a station's log as it was judged. A folder, clip or picture is checked first."""
     path = Path(path).expanduser()
     if files := record_files(path):
-        run = read_records(files, path.name if path.is_dir() else "")
+        run = read_records(files)
     else:
         batch = Batch(path, profile or DEFAULT_PROFILE)
         run = collect(batch, batch.records(progress=True), path.resolve().name)
@@ -38,7 +40,7 @@ def collect(batch: Batch, records: Iterable[Record], name: str) -> Run:
     return _build(name, [batch.header], records, [])
 
 
-def read_records(files: list[Path], name: str = "") -> Run:
+def read_records(files: list[Path]) -> Run:
     if sum(file.stat().st_size for file in files) > MAX_BYTES:
         raise PcsError(
             f"The records are larger than {MAX_BYTES // 10**9} GB, the limit. Open a part of them."
@@ -46,9 +48,9 @@ def read_records(files: list[Path], name: str = "") -> Run:
     headers: list[Record] = []
     damaged: list[str] = []
     try:
-        return _build(name, headers, _records(files, headers, damaged), damaged)
+        return _build("", headers, _records(files, headers, damaged), damaged)
     except (ValueError, LookupError, TypeError, AttributeError, OverflowError) as error:
-        raise PcsError(f"{name or files[0].name} has records that pcs did not write: {error!r}.") from error
+        raise PcsError(f"{files[0].name} has records that pcs did not write: {error!r}.") from error
 
 
 def _records(files: list[Path], headers: list[Record], damaged: list[str]) -> Iterator[Record]:
@@ -57,6 +59,8 @@ def _records(files: list[Path], headers: list[Record], damaged: list[str]) -> It
         try:
             with path.open("rb") as file:
                 head = read_header(file)
+                if head["source"] not in ("check", "station"):
+                    raise PcsError(f"{path.name} holds {head['source']}, not frames.")
                 if station := head["source"] == "station":
                     head["folder"] = str(path.absolute().parent.parent)
                 headers.append(head)
@@ -99,10 +103,18 @@ def _build(name: str, headers: list[Record], records: Iterable[Record], damaged:
     unreadable = pd.DataFrame(
         [each for each in others if "error" in each], columns=["file", "error"], dtype=object
     )
-    name = name or (Path(head["inputs"][0]).name if head.get("inputs") else "") or "Station log"
     profile = profile_of(head)
     notices = list(_notices(headers, head, profile, damaged))
-    return Run(name, profile, frames, measures, events, unreadable, Path(head["folder"]), notices)
+    return Run(
+        name or _name(head), profile, frames, measures, events, unreadable, Path(head["folder"]), notices
+    )
+
+
+def _name(head: Record) -> str:
+    if head["source"] == "station":
+        return "Station log"
+    first, *more = head["inputs"]
+    return Path(os.path.normpath(Path(head["folder"], first))).name + (" and more" if more else "")
 
 
 def _tabulate(records: Iterator[Record], others: list[Record]) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -134,5 +146,7 @@ def _notices(headers: list[Record], head: Record, profile: Profile, damaged: lis
         yield f"The profile changed during this log. All frames are judged here by the last, {profile.name}."
     if any(each["models"] != head["models"] for each in headers):
         yield "The models changed during this log, so early and late values may differ."
+    elif head["models"] != model_hashes():
+        yield "Other models measured this. The evidence, and a new check, may differ from its values."
     if missing := [key for key in head["profile"]["rules"] if key not in profile.gates]:
         yield f"These gates are not registered here, so the verdicts leave them out: {', '.join(missing)}."

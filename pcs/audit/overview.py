@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from pcs.arrays import Array
 from pcs.audit.run import Run
 from pcs.gates.registry import gates
 
@@ -99,11 +100,17 @@ def over_time(run: Run) -> pd.DataFrame:
 
 
 def timeline(run: Run, start: int = 0, stop: int | None = None, columns: int = 600) -> pd.DataFrame:
-    """For each stretch of frames, by its first, the share that was refused: in all, and by each gate."""
+    """For each stretch of frames, by its first, the share that was refused: in all, and by each gate.
+
+    A gate's share is NaN where it assessed none of them.
+    """
     start, stop, _ = slice(start, stop).indices(len(run))
     edges = np.linspace(start, stop, min(columns, max(stop - start, 0)) + 1).astype(int)
-    lanes = {"verdict": ~run.passed} | {key: run.causes[key] for key in run.judged}
-    shares = {
-        key: np.diff(np.append(0, lane.cumsum())[edges]) / np.diff(edges) for key, lane in lanes.items()
-    }
-    return pd.DataFrame(shares, index=edges[:-1])
+
+    def share(frames: Array) -> Array:
+        return np.diff(np.append(0, frames.cumsum())[edges]) / np.diff(edges)
+
+    lanes = {"verdict": share(~run.passed)}
+    for key in run.judged:
+        lanes[key] = np.where(share(np.isnan(run.values(key))) == 1, np.nan, share(run.fails[key]))
+    return pd.DataFrame(lanes, index=edges[:-1])

@@ -52,7 +52,7 @@ def _stated(run: Run, marks: Marks | None, labels: Labels | None, gate: str | No
     names, words = ([gate], _VERDICTS) if gate else (TRUTH_COLUMNS, _VERDICTS | _ANSWERS)
     for name in names:
         if labels and name in labels.table:
-            text = as_words(labels.table[name])
+            text = as_words(labels.table[name]).astype(object)
             said = text.map(words).astype("boolean")
             if name == "truth" and len(unknown := text[text.notna() & said.isna()]):
                 raise PcsError(f"The labels' truth column has {unknown.iloc[0]!r}. Write pass or fail there.")
@@ -70,9 +70,9 @@ def truth_where(labels: Labels, column: str, value: object) -> pd.Series:
 
 
 def as_words(column: pd.Series) -> pd.Series:
-    return (
-        column.map("{:.12g}".format, na_action="ignore").astype(object) if column.dtype == float else column
-    )
+    """A column as categories of text, in the order of its values."""
+    groups = column.astype("category")
+    return groups.cat.rename_categories(lambda each: f"{each:.15g}" if isinstance(each, float) else str(each))
 
 
 def errors(run: Run, truth: pd.Series, gate: str | None = None) -> pd.DataFrame:
@@ -100,8 +100,7 @@ def as_groups(column: pd.Series) -> pd.Series:
         quarters = column.groupby(pd.qcut(column, 4, labels=False, duplicates="drop"))
         names = [f"{each.min():.12g} to {each.max():.12g}" for _, each in quarters]
         return pd.Series(pd.Categorical.from_codes(quarters.ngroup().fillna(-1).astype(int), names))
-    groups = column.astype("category")
-    return groups.cat.rename_categories(lambda each: f"{each:.12g}" if isinstance(each, float) else str(each))
+    return as_words(column)
 
 
 def outcomes(run: Run, truth: pd.Series | None, gate: str | None) -> dict[str, tuple[Array, Array]]:

@@ -13,6 +13,7 @@ from pcs.records.format import encode
 
 AHEAD = 32  # files per worker: keeps all busy behind a slow file, and memory flat
 CONNECT_SECONDS = 10
+IDLE_SECONDS = 20  # after which a worker ends, even if its parent was killed
 CRASHED = "It crashed the process that read it, or used up its memory."
 _ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
 
@@ -40,7 +41,9 @@ class Pool:
 
         # Ctrl+C is for the parent, which then ends them.
         ignore = (signal.SIGINT, signal.SIG_IGN)
-        return ProcessPoolExecutor(self.size, env=_ONE_THREAD, initializer=signal.signal, initargs=ignore)
+        return ProcessPoolExecutor(
+            self.size, timeout=IDLE_SECONDS, env=_ONE_THREAD, initializer=signal.signal, initargs=ignore
+        )
 
     def recover(self) -> None:
         self.close()

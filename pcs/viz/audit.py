@@ -58,11 +58,11 @@ def time_to_capture(run: Run) -> Figure:
 
 
 def timeline(run: Run, start: int = 0, stop: int | None = None) -> Figure:
-    """A lane per gate, dark where it refused."""
+    """A lane per gate, dark where it refused and grey where it could not assess."""
     table = overview.timeline(run, start, stop)
     figure, axes = _chart(1 + 0.25 * len(table.columns), 10, xlabel="Frame")
     start, stop, _ = slice(start, stop).indices(len(run))
-    colours = LinearSegmentedColormap.from_list("refused", [PALE_BLUE, RUST])
+    colours = LinearSegmentedColormap.from_list("refused", [PALE_BLUE, RUST]).with_extremes(bad=GREY)
     extent = (start, stop, len(table.columns) - 0.5, -0.5)
     axes.imshow(table.T, colours, aspect="auto", interpolation="nearest", vmin=0, vmax=1, extent=extent)
     axes.set_yticks(range(len(table.columns)), table.columns)

@@ -1,16 +1,41 @@
-"""Runs and station logs made from numbers, with no model at work."""
+"""Runs and station logs made from numbers, and samples as files to check."""
 
 import json
 
+import cv2
 import numpy as np
 
 from pcs.audit.load import open_run
 from pcs.gates.measure import Measurements
 from pcs.gates.profile import load_profile
 from pcs.gates.registry import gates
+from pcs.images import encode_jpeg
 from pcs.records.format import encode, frame_record, header
+from pcs.samples import sample, sample_clip
 
 START = 1_750_000_000.0
+
+
+def write_samples(folder, *names, tilts=()):
+    """Samples as JPEG files, and the neutral one tilted by each of `tilts` degrees."""
+    pictures = {name: sample(name) for name in names}
+    for degrees in tilts:
+        turn = cv2.getRotationMatrix2D((500, 500), -degrees, 1)
+        pictures[f"tilt-{degrees}"] = cv2.warpAffine(
+            sample(), turn, (1000, 1000), borderMode=cv2.BORDER_REPLICATE
+        )
+    folder.mkdir(exist_ok=True)
+    for name, picture in pictures.items():
+        (folder / f"{name}.jpg").write_bytes(encode_jpeg(picture))
+    return folder
+
+
+def write_clip(path, name="neutral", frames=3):
+    writer = cv2.VideoWriter(str(path), cv2.VideoWriter_fourcc(*"MJPG"), 30, (1280, 720))
+    for rgb in sample_clip(name, frames):
+        writer.write(cv2.cvtColor(rgb, cv2.COLOR_RGB2BGR))
+    writer.release()
+    return path
 
 
 def passing_values():

@@ -15,7 +15,7 @@ function render({ model, el: host }) {
   const pictures = new Pictures(root, link);
   const queue = [];
   let sending = null;
-  let opened, panelsTimer, panelsView, stopped;
+  let opened, panelsTimer, panelsView, stopped, pressed;
 
   /** One request at a time. A slider's newer value replaces the one that still waits. */
   function ask(request) {
@@ -37,7 +37,8 @@ function render({ model, el: host }) {
     if (message.error || message.said) tell(message.error || message.said, Boolean(message.error));
     if (message.progress) ask({ action: "show" });
     if (message.progress || message.regions || message.error) showProgress(message.progress);
-    if (message.regions) place(message.regions);
+    if (message.regions?.body && pressed) pressed.then(() => place(message.regions));
+    else if (message.regions) place(message.regions);
     if (message.download) download(message.download, buffers[0]);
     if (message.panels) embedPanels(message.panels);
     if ("evidence" in message) {
@@ -51,10 +52,12 @@ function render({ model, el: host }) {
   function place(regions) {
     const focused = root.contains(document.activeElement) ? document.activeElement : null;
     const shown = root.querySelector(".monitor img[src]")?.src;
+    const typed = root.querySelector('input[name="name"]')?.value;
     for (const [name, html] of Object.entries(regions)) {
       const region = root.querySelector(`[data-region="${name}"]`);
       if (region) region.innerHTML = html;
     }
+    if (typed) root.querySelector('input[name="name"]')?.setAttribute("value", typed);
     // The last picture stays until the next has come, so that scrubbing does not flicker.
     if (shown && regions.moment) root.querySelector(".monitor img")?.setAttribute("src", shown);
     if (regions.detail && !dialog.open) dialog.showModal();
@@ -113,6 +116,14 @@ function render({ model, el: host }) {
     tell("");
     ask({ ...request, quick });
   }
+
+  // Leaving a field sends its value, and the answer must not replace the button that is being pressed.
+  root.onpointerdown = ({ target }) => {
+    if (!target.closest("button, a")) return;
+    pressed = new Promise((resolve) => {
+      for (const kind of ["pointerup", "pointercancel"]) addEventListener(kind, () => setTimeout(resolve), { once: true });
+    }).then(() => (pressed = null));
+  };
 
   const ours = (event) => !evidence.contains(event.target);
   root.onclick = (event) => {

@@ -64,6 +64,7 @@ class Inspector(anywidget.AnyWidget):
     def answer(self, message: dict[str, Any], buffers: list[bytes]) -> tuple[dict[str, Any], list[bytes]]:
         """The reply to one message of the page, which always gets one."""
         bench = self.bench
+        study, choices = bench.study, bench.study and bench.study.choices
         try:
             if message.get("kind") == "upload":
                 bench.take_piece(buffers[0])
@@ -75,6 +76,8 @@ class Inspector(anywidget.AnyWidget):
             return self._failed(str(error)), []
         except Exception as error:  # A handler's exception would never reach the page by itself.
             logger.exception("The inspector failed")
+            if study and choices:  # those that could still be shown
+                study.choices = choices
             return self._failed(f"That did not work: {error!r}"), []
         said, download, bench.said, bench.download = bench.said, bench.download, "", None
         reply |= {"said": said, "opened": bench.opened, "download": download and download[0]}

@@ -23,7 +23,7 @@ from pcs.records.format import SUFFIX
 from pcs.records.log import log_folder
 from pcs.samples import SAMPLES, sample, sample_people
 
-MAX_DROPPED_BYTES = 2_000_000_000
+MAX_DROPPED_BYTES = 1_000_000_000
 MAX_DROPPED_FILES = 50_000
 RECENT = 12
 

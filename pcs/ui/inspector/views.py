@@ -23,6 +23,7 @@ PAGE = 48
 FLIPS_SHOWN = 16
 GROUPS_SHOWN = 24
 LANE_COLOURS = ("#e0f4ea", "#f0a79f", "#c2302b")
+UNASSESSED_COLOUR = (180, 189, 204)
 # Files that were copied together say nothing about the day.
 SHORTEST_DAY = pd.Timedelta(minutes=10)
 
@@ -41,12 +42,13 @@ def frame_name(run: Run, number: int) -> str:
 
 def cards(run: Run, numbers: Iterable[int], gate: str = "", marks: pd.Series | None = None) -> list[Context]:
     """Tiles of the gallery. `gate` is one whose value to show."""
+    keys = sorted(run.rules, key=lambda key: key != gate)
     return [
         {
             "number": int(number),
             "name": frame_name(run, number),
             "pictured": run.folder is not None and isinstance(run.frames.file.iloc[number], str),
-            "causes": [key for key, blamed in run.causes.items() if blamed[number]],
+            "causes": [key for key in keys if run.causes[key][number]],
             "value": run.values(gate)[number] if gate in run.rules else None,
             "mark": None if marks is None or pd.isna(marks.iloc[number]) else bool(marks.iloc[number]),
         }
@@ -103,7 +105,9 @@ def timeline_tab(study: Study) -> Context:
     lanes = []
     for key, shares in overview.timeline(run, start, stop).items():
         file = io.BytesIO()
-        Image.fromarray(ramp(shares.to_numpy()[None], LANE_COLOURS)).save(file, "PNG")
+        colours = ramp(shares.fillna(0).to_numpy(), LANE_COLOURS)
+        colours[shares.isna()] = UNASSESSED_COLOUR
+        Image.fromarray(colours[None]).save(file, "PNG")
         lanes.append((key, data_url(file.getvalue(), "png")))
     visits = pd.Series(run.frames.index).groupby(run.frames.visit, sort=False).agg(["min", "max"])
     starts = run.frames.time.iloc[visits["min"]]
@@ -154,8 +158,8 @@ def flips(study: Study) -> Context:
     flipped = whatif.flips(study.base, run)
     # Those nearest to the new limit are the ones to look at before keeping it.
     nearest = flipped.index[np.argsort(gallery.nearness(run, gate)[flipped.index], kind="stable")]
-    known = study.whole_truth
-    errors = [truth.errors(each, known) for each in (study.base, run)] if known.count() else None
+    about, known = (gate, study.truth) if study.choices.about == gate else (None, study.whole_truth)
+    errors = [truth.errors(each, known, about) for each in (study.base, run)] if known.count() else None
     gained = int(run.passed[flipped.index].sum())
     shown = cards(run, nearest[:FLIPS_SHOWN], gate)
     return {"gained": gained, "lost": len(flipped) - gained, "cards": shown, "errors": errors}

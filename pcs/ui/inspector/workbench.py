@@ -58,7 +58,9 @@ class Workbench:
             source = yield from sources.from_samples(self.scratch.new_folder(), self._profile())
         elif not isinstance(source, Run):
             source = yield from sources.from_path(Path(source), load_profile(profile or self._profile()))
-        self._show(source.under(profile) if profile else source)
+        self._show(source)
+        if profile:
+            self._judge_by(load_profile(profile), compare=False)
         if labels:
             self.current.use_labels(read_labels(labels, self.current.run))
             self.current.choose(tab="overview")
