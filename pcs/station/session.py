@@ -70,7 +70,7 @@ class Session:
 
 
 def step(session: Session, event: Event | Report, now: float) -> Session:
-    """The session after an event or a judged live frame. An event that its screen has no use for is ignored."""
+    """The session after an event or a judged live frame. One that the screen has no use for is ignored."""
     if event == "finish" or (session.screen != "start" and session.seconds_left(now) <= 0):
         return Session(patience=session.patience)
     if isinstance(event, Report):

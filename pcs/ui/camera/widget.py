@@ -108,7 +108,7 @@ class Camera(anywidget.AnyWidget):
         self._shots: list[CameraFrame] = []
         self._on_burst: Callable[[list[CameraFrame]], None] | None = None
         self.on_msg(self._receive)
-        self.observe(self._source_changed, ["source", "sample"])
+        self.observe(self._switch_source, ["source", "sample"])
         if self.source == "sample":
             self.frame = CameraFrame(sample(self.sample), time.monotonic(), still=True)
 
@@ -170,7 +170,7 @@ class Camera(anywidget.AnyWidget):
         self.send({"kind": "picture"}, [preview_jpeg(frame.rgb)])
         self._guarded(self._answer, frame)
 
-    def _source_changed(self, _change: object) -> None:
+    def _switch_source(self, _change: object) -> None:
         self.frozen, self.frame = False, None
         if self.source == "sample":
             self._show(CameraFrame(sample(self.sample), time.monotonic(), still=True))

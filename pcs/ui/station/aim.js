@@ -1,6 +1,6 @@
 // Posing: the head guide with its hold-still ring, the instruction, and a light for each gate.
 
-const OVAL = "M50 13a25.5 33 0 0 1 0 66a25.5 33 0 0 1 0-66z";
+const OVAL = "M50 8a28 36.5 0 0 1 0 73a28 36.5 0 0 1 0-73z";
 
 function headGuide() {
   return svg(
@@ -16,8 +16,7 @@ function aimScreen(booth) {
   const { view, say, feed } = booth;
   const guide = headGuide();
   const cue = el(".cue", { role: "status" }, say("get_ready"));
-  const note = el("span");
-  const noteBox = el(".remark.info.covering", { hidden: true }, icon("info"), note);
+  const asides = { note: remark("info", ""), advice: remark("warn", "") };
   const dots = Array.from({ length: view.total }, () => el("i"));
   const lights = new Map(
     view.lights.map(({ key, title }) => [
@@ -58,12 +57,18 @@ function aimScreen(booth) {
     }
   }
 
+  function showAsides(texts) {
+    for (const [name, aside] of Object.entries(asides)) {
+      aside.hidden = !texts[name];
+      setText(aside.lastChild, texts[name] ?? "");
+    }
+  }
+
   function update({ live, taken }) {
     if (live) {
       setText(cue, live.cue ?? say("hold_still"));
       cue.classList.toggle("good", !live.cue);
-      setText(note, live.note);
-      noteBox.hidden = !live.note;
+      showAsides(live);
       manual.hidden = !live.offerManual;
       showHold(live.hold);
       showLights(live.lights);
@@ -77,16 +82,18 @@ function aimScreen(booth) {
   }
 
   showLights({});
+  showAsides({});
   return {
     over: [guide, el(".dots", {}, dots), cue],
     body: panel(
-      [group("visitor"), group("setup"), noteBox],
+      [asides.note, group("visitor"), group("setup"), asides.advice],
       [manual, el(".sources", {}, upload, view.source === "sample" ? camera : sample, chooser)],
     ),
     update,
     cameraChanged() {
       if (!feed.problem) return;
       showLights({});
+      showAsides({});
       showHold(0);
       manual.hidden = true;
     },

@@ -38,7 +38,7 @@ Message = dict[str, Any]
 
 
 class Station(Camera):
-    """The photo booth. `profile` and `document` default to the settings, which are read anew for each visitor."""
+    """The photo booth. `profile` and `document` default to the settings, read anew for each visitor."""
 
     _esm = joined(*SCRIPTS, *(HERE / f"{name}.js" for name in OWN_SCRIPTS))
     _css = THEME_CSS + joined(STYLE, HERE / "station.css", HERE / "screens.css")

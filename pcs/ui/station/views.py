@@ -68,10 +68,13 @@ def live(visit: Visit, language: Language, report: Report, now: float) -> dict[s
     session = visit.session
     cue, lights = session.coach.cue, session.coach.lights
     noted = (report.gates[key].gate for key, light in lights.items() if light.status == "note")
+    unfit = [report.gates[key].gate for key, light in lights.items() if light.status == "fail"]
+    advice = (language.hint(gate, lights[gate.key].side) for gate in unfit if gate.mender == "setup")
     return {
         "cue": language.hint(report.gates[cue.gate].gate, cue.side) if cue else None,
         "lights": {key: light.status for key, light in lights.items()},
         "note": " ".join(language.hint(gate, "note") for gate in noted),
+        "advice": next(advice, ""),
         "hold": round(session.hold, 2),
         "offerManual": now - visit.attempt_began > MANUAL_AFTER_SECONDS,
     }

@@ -1,0 +1,72 @@
+import pytest
+
+from pcs.gates.profile import load_profile
+from pcs.images import encode_jpeg
+from pcs.samples import sample
+from pcs.station import identity
+from pcs.station.burst import Burst, Shot
+from pcs.station.session import Patience
+from pcs.station.sitting import Sitting
+from tests.support.station import clip_jpegs, verdict
+from tests.support.tools import unavailable
+
+
+@pytest.fixture
+def burst():
+    return Burst(load_profile())
+
+
+def test_a_blink_is_replaced_and_a_repeat_is_not_counted(burst):
+    first, *others = clip_jpegs("neutral")
+    offered = [first, first, clip_jpegs("eyes-shut", 1)[0], *others[:10]]
+    outcomes = [burst.offer(each, 0) for each in offered]
+    assert outcomes[:12] == ["kept", "repeat", "refused"] + ["kept"] * 9
+    assert [shot.encoded for shot in burst.shots] == [first, *others[:9]]
+    assert all(shot.report.visitor_ready for shot in burst.shots)
+
+
+def test_an_override_takes_any_face_but_never_an_empty_picture(burst):
+    assert burst.offer(clip_jpegs("smiling", 1)[0], 0, override=True) == "kept"
+    assert burst.offer(clip_jpegs("no-face", 1)[0], 0, override=True) == "refused"
+
+
+def test_another_person_starts_the_burst_afresh(burst):
+    if not identity.can_recognise():
+        unavailable("dlib's face descriptor is not installed")
+    one, other = (encode_jpeg(sample(f"person-{number}-neutral")) for number in (1, 4))
+    for each in (one, other):
+        burst.offer(each, 0, override=True)
+    assert [shot.encoded for shot in burst.shots] == [other]
+
+
+def test_without_the_descriptor_a_face_that_jumps_is_another_person(burst, monkeypatch):
+    monkeypatch.setattr(identity, "can_recognise", lambda: False)
+    picture = sample("neutral")
+    here, near, far = (encode_jpeg(picture[:, left : left + 800]) for left in (0, 10, 200))
+    counts = [(burst.offer(each, 0), len(burst.shots))[1] for each in (here, near, far)]
+    assert counts == [1, 2, 1]
+
+
+def test_ranking_goes_by_gates_passed_and_then_by_room_to_spare(burst):
+    best_first = [
+        verdict(yaw=0, eyes=1),
+        verdict(yaw=5, eyes=1),
+        verdict(yaw=5, eyes=0.8),
+        verdict(yaw=0, eyes=1, background=9),
+        verdict(yaw=0, eyes=0.1),
+    ]
+    burst.shots = [Shot(b"", report, b"", rank) for rank, report in enumerate(best_first)][::-1]
+    assert [shot.time for shot in burst.ranked()] == [0, 1, 2, 3, 4]
+
+
+@pytest.mark.parametrize(("second_round", "screen"), [("neutral", "review"), ("smiling", "aim")])
+def test_a_round_without_gain_ends_the_burst(second_round, screen):
+    sitting = Sitting(load_profile(), Patience())
+    sitting.send("agree", 0)
+    for index in range(10):
+        sitting.send(verdict(), index / 5)
+    for name in ("neutral", second_round):
+        assert sitting.session.screen == "burst"
+        sitting.offer(clip_jpegs(name)[0], 2)
+        sitting.end_round(2)
+    assert (sitting.session.screen, len(sitting.burst.shots)) == (screen, 1)
