@@ -9,7 +9,7 @@ from pcs.geometry import invert, similarity, transform
 from pcs.photo.outline import find_outline
 from pcs.vision.align import eye_centres
 
-# Fitted on the London Set's training people by `pcs.training.crop_accuracy.fit_constants`.
+# Fitted on the London Set's training people by `pcs.training.evaluation.crops.fit_constants`.
 PUPILS_ABOVE_CORNERS = 0.053  # in eye distances
 CHIN_SHARE = 0.988  # of the way from the pupils to landmark 8, which tends to lie under the jaw
 SKULL_SHARE = 0.535  # pupils to the top of the skull, over eye distance plus pupils to chin
