@@ -62,7 +62,11 @@ class Feed {
     camera.set("constraints", { audio: false, video });
     camera.cameraStream = null; // ipywebrtc would hand out its first answer for ever, even a refusal.
     try {
-      return await camera.captureStream();
+      const stream = await camera.captureStream();
+      // ipywebrtc's adapter turns an ideal size into an exact one, so a smaller camera would give 640x480.
+      const { width, height } = video;
+      await stream.getVideoTracks()[0].applyConstraints({ width, height }).catch(() => {});
+      return stream;
     } catch (error) {
       camera.cameraStream = null;
       if (device && !PROBLEMS[error.name]) return this.request(null); // The chosen camera is unplugged.

@@ -6,13 +6,15 @@ from tests.support.station import press, stored_orders, wait_for_screen
 
 PHONE = {"viewport": {"width": 390, "height": 740}, "has_touch": True, "is_mobile": True}
 # Chromium has one camera per clip, so a second one is pretended, and what is asked for is noted.
+# It opens at 640x480, as a real camera does when ipywebrtc asks for more than it has.
 TWO_CAMERAS = """
 const devices = navigator.mediaDevices, real = devices.getUserMedia.bind(devices);
 devices.enumerateDevices = async () =>
   ["a", "b"].map((id) => ({ kind: "videoinput", deviceId: id, label: id }));
-devices.getUserMedia = ({ video: { deviceId, ...video } }) => {
-  window.asked = deviceId?.exact;
-  return window.unplugged ? Promise.reject(new DOMException("", "NotFoundError")) : real({ video });
+devices.getUserMedia = ({ video }) => {
+  window.asked = JSON.stringify(video).includes('"b"') ? "b" : "any";
+  if (window.unplugged) return Promise.reject(new DOMException("", "NotFoundError"));
+  return real({ video: { width: 640, height: 480 } });
 };
 """
 
@@ -101,7 +103,7 @@ def test_a_smile_never_fires_and_faults_mend_themselves(server, open_page):
 
     server.kernels()[-1].kill()
     wait_for_screen(page, "start")
-    page.wait_for_function("window.asked === 'b'")
+    page.wait_for_function("window.asked === 'b' && document.querySelector('video').videoWidth === 1280")
 
 
 def test_a_phone_with_its_camera_blocked_can_play_a_sample_or_upload(server, open_page, tmp_path):
