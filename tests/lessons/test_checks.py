@@ -39,7 +39,7 @@ SLIPS = {
     (5, 4): [("return count", "return count - 1", "just above")],
     (6, 1): [(" / scene.face.eye_distance", "", "pixels")],
     (6, 2): [('raise pcs.Unassessed("Your mouth is outside the picture")', "return 0", "Raise `Unassessed`")],
-    (6, 3): [("0.87", "0.5", "Move a limit"), ("too_low", "too_high", "told nothing")],
+    (6, 3): [("0.89", "0.5", "Move a limit"), ("too_low", "too_high", "told nothing")],
     (6, 4): [
         ('"mouth": None, ', "", "still fails `mouth`"),
         ('"mouth"', '"eyes": None, "mouth"', "Shut eyes"),
