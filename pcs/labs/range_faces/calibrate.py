@@ -1,4 +1,4 @@
-"""What scan files leave unsaid, found from the face itself: a camera's focal length, a mesh's units and axes."""
+"""What scan files leave unsaid, found from the face: a camera's focal length, a mesh's units and axes."""
 
 from collections.abc import Sequence
 

@@ -101,7 +101,7 @@ class Geometry:
 
     @cached_property
     def eigen_curvature(self) -> Array:
-        """The smallest eigenvalue of the covariance of the points round each pixel, over the sum of all three."""
+        """Of the covariance of the points round each pixel: the smallest eigenvalue over all three."""
         side = 2 * max(1, round(EIGEN_WINDOW / self.surface.pitch / 2)) + 1
         steps, even = (np.arange(side) - side // 2) * self.surface.pitch, np.full(side, 1 / side)
         z = self.heights - self.heights.mean()

@@ -19,7 +19,7 @@ def subject_distance(depth: Array) -> float:
 
 
 def depth_to_mesh(depth: Array, focal: float = KINECT_FOCAL) -> Mesh:
-    """`depth` is in millimetres from a pinhole camera of `focal` pixels, and NaN where there is no reading."""
+    """`depth` is in millimetres from a pinhole camera of `focal` pixels, and NaN for no reading."""
     near = subject_distance(depth)
     step = max(1, int(FINEST * focal / near))
     rows, columns = (np.arange(0, side, step) - (side - 1) / 2 for side in depth.shape)

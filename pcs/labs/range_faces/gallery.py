@@ -1,4 +1,4 @@
-"""The registered scans that the experiment runs on: a folder with one sub-folder per person, or synthetic ones."""
+"""The experiment's registered scans: a folder with one sub-folder per person, or synthetic ones."""
 
 import logging
 from dataclasses import dataclass, field
@@ -36,10 +36,7 @@ def load_gallery(source: Source = None, focal: float | None = None) -> Gallery:
     if source is None:
         return synthetic_gallery()
     folder = Path(source).expanduser()
-    # Photographs are listed too, so that a folder of them is refused for what it is.
-    listed = list_folder(folder, {*SUFFIXES, *PICTURE_SUFFIXES})
-    files = [(person, path) for person, paths in listed.items() for path in paths]
-    files = [(person, path) for person, path in files if path.suffix.lower() in SUFFIXES] or files
+    files = scan_files(folder)
     focal = focal or _focal_of([path for _, path in files])
     faces, owners, skipped = [], [], {}
     for person, path in files:
@@ -55,6 +52,13 @@ def load_gallery(source: Source = None, focal: float | None = None) -> Gallery:
         logging.getLogger("pcs").warning("Left out %d of %d files. %s", len(skipped), len(files), example)
     require_pairs(owners, str(folder))
     return Gallery(faces, owners, focal, skipped)
+
+
+def scan_files(folder: Path) -> list[tuple[str, Path]]:
+    """Each scan with its person. A folder of photographs is listed too, to be refused for what it is."""
+    listed = list_folder(folder, {*SUFFIXES, *PICTURE_SUFFIXES})
+    files = [(person, path) for person, paths in listed.items() for path in paths]
+    return [(person, path) for person, path in files if path.suffix.lower() in SUFFIXES] or files
 
 
 def synthetic_gallery(people: int = 9, scans: int = 4) -> Gallery:

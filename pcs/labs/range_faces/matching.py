@@ -14,7 +14,7 @@ MIRROR = np.array([-1, 1, 1], np.float32)
 
 
 def normal_distances(faces: Sequence[Registered]) -> Array:
-    """A square of distances. It reads no label, but does take the average face and score spread from `faces`."""
+    """A square of distances. It reads no label, but takes the average face and score spread from `faces`."""
     measured = [_measure(face) for face in faces]
     normals, weights = (np.array(each, np.float32) for each in zip(*measured, strict=True))
     departures = _centred(normals, weights)

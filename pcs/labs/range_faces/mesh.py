@@ -65,7 +65,7 @@ class Mesh:
 
 
 def rotation(yaw: float = 0, pitch: float = 0, roll: float = 0) -> Array:
-    """Degrees, as everywhere in pcs: +yaw turns the nose to image left, +pitch lifts it, +roll is clockwise."""
+    """In degrees: +yaw turns the nose to image left, +pitch lifts it, +roll is clockwise."""
     (cy, cp, cr), (sy, sp, sr) = (wave(np.radians([yaw, pitch, roll])) for wave in (np.cos, np.sin))
     turn = np.array([[cy, 0, -sy], [0, 1, 0], [sy, 0, cy]])
     nod = np.array([[1, 0, 0], [0, cp, sp], [0, -sp, cp]])

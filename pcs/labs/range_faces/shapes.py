@@ -41,7 +41,7 @@ def saddle(radius: float = RADIUS, pitch: float = 1) -> Surface:
 
 
 def synthetic_face(person: int = 0, pitch: float = 1.5) -> Surface:
-    """A frontal face with its nose tip near the origin. Person 0 has average features; others vary by seed."""
+    """A frontal face with its nose tip near the origin. Person 0 is average; others vary by seed."""
     random = np.random.default_rng(person)
     variety = float(person != 0)
     features = _FEATURES * (1 + variety * random.normal(0, (0.07, 0.07, 0.12, 0.12, 0.22), _FEATURES.shape))

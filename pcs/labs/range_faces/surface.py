@@ -1,4 +1,4 @@
-"""A range image: heights on a square grid. Lengths are millimetres; x is right, y up, z towards the camera."""
+"""A range image: heights on a square grid. Lengths are in mm; x is right, y up, z towards the camera."""
 
 from dataclasses import dataclass, replace
 

@@ -1,0 +1,43 @@
+"""One face as the index sees it, whether it is stored or is the query."""
+
+from dataclasses import dataclass
+
+from pcs.arrays import Array, Grey, Rgb
+from pcs.errors import PcsError
+from pcs.images import encode_jpeg, read_picture
+from pcs.labs.portrait import Portrait, find_portrait
+from pcs.labs.retrieval.attributes import attribute_scores
+from pcs.labs.retrieval.patterns import SIDE, aligned_face
+from pcs.vision.align import to_grey
+from pcs.vision.face import Face
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    person: str
+    name: str
+    jpeg: bytes  # the aligned face; patterns are read from it, so a saved index ranks as a fresh one does
+    attributes: Array
+    descriptor: Array  # dlib's
+
+    @classmethod
+    def of(cls, portrait: Portrait) -> "Entry":
+        jpeg = encode_jpeg(aligned_face(portrait.rgb, portrait.landmarks), 90)
+        scores = attribute_scores(Face(portrait.rgb, portrait.landmarks))
+        return cls(portrait.person, portrait.name, jpeg, scores, portrait.descriptor)
+
+    @classmethod
+    def from_picture(cls, rgb: Rgb) -> "Entry":
+        if (portrait := find_portrait(rgb)) is None:
+            raise PcsError("No face was found in the query picture.")
+        return cls.of(portrait)
+
+    @property
+    def picture(self) -> Rgb:
+        if (picture := read_picture(self.jpeg)).shape[:2] != (SIDE, SIDE):
+            raise PcsError(f"The index is damaged: {self.name} is not an aligned face.")
+        return picture
+
+    @property
+    def grey(self) -> Grey:
+        return to_grey(self.picture)

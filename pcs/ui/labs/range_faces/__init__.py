@@ -1,0 +1,1 @@
+"""The range faces lab's page."""

@@ -1,0 +1,1 @@
+"""The retrieval lab's page."""
