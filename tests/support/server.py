@@ -58,7 +58,7 @@ def write_settings(home, settings):
 
 
 @contextmanager
-def _running(arguments, home, settings, env, pages="voila/render"):
+def _running(arguments, home, settings, env, pages="voila/render", python=sys.executable):
     with tempfile.TemporaryDirectory(prefix="pcs-test-") as scratch:
         home, log = Path(home or Path(scratch) / "home"), Path(scratch) / "log"
         if settings is not None:
@@ -73,7 +73,7 @@ def _running(arguments, home, settings, env, pages="voila/render"):
             **(env or {}),
         }
         with log.open("wb") as output:
-            command = [sys.executable, *map(str, arguments)]
+            command = [python, *map(str, arguments)]
             process = subprocess.Popen(command, env=environment, stdout=output, stderr=subprocess.STDOUT)
 
         def address():
@@ -101,7 +101,16 @@ def _stop(process):
     process.wait()
 
 
-def running_server(*arguments, command="serve", home=None, settings=None, env=None, preheat=False, port=0):
+def running_server(
+    *arguments,
+    command="serve",
+    home=None,
+    settings=None,
+    env=None,
+    preheat=False,
+    port=0,
+    python=sys.executable,
+):
     """A context manager for `pcs COMMAND ARGUMENTS`, with a fresh PCS_HOME unless one is given.
 
     It has no printer unless `settings` (a dict, written to settings.toml) or `env` names one.
@@ -109,7 +118,7 @@ def running_server(*arguments, command="serve", home=None, settings=None, env=No
     options = ["--no-browser", "--port", port]
     if command == "serve" and not preheat:
         options.append("--no-preheat")
-    return _running(["-m", "pcs", command, *arguments, *options], home, settings, env)
+    return _running(["-m", "pcs", command, *arguments, *options], home, settings, env, python=python)
 
 
 @contextmanager
