@@ -24,7 +24,8 @@ _DRAG = """async () => {
     for (let step = 0; step < 15; step++) {
         const started = performance.now();
         await new Promise((resolve) => {
-            new MutationObserver((_, observer) => (observer.disconnect(), resolve())).observe(flips, { childList: true });
+            const observer = new MutationObserver(() => resolve(observer.disconnect()));
+            observer.observe(flips, { childList: true });
             handle.value = Number(handle.min) + (handle.max - handle.min) * (0.5 + step / 40);
             handle.dispatchEvent(new Event("input", { bubbles: true }));
         });

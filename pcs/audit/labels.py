@@ -21,7 +21,7 @@ MAX_BYTES = 100_000_000
 HEADER_WITHIN = 30  # rows
 FILE_COLUMNS = ["file", "filename", "file_name", "path", "filepath", "file_path", "image", "image_id"]
 FILE_COLUMNS += ["picture", "photo", "visit", "name"]
-MISSING = ("", "na", "n/a", "#n/a", "null", "nan", "-")
+MISSING = r"|-|n/?a|null|nan|-?inf(?:inity)?|#n/a|#.*[!?]"  # the last two are a spreadsheet's errors
 
 
 @dataclass(frozen=True)
@@ -48,11 +48,12 @@ def read_labels(source: str | PathLike[str] | bytes, run: Run) -> Labels:
     contents = pd.util.hash_pandas_object(values, index=False) if len(values.columns) else wanted.isna()
 
     source_line, seen, unmatched = np.full(len(run), -1), {}, []  # type: ignore[var-annotated]
+    nowhere = np.empty(0, int)
     # A row for one frame overrides a row for its whole clip.
     each_row = zip(given, rows.index, rows[subject], wanted, contents, strict=True)
     for one_frame, line, name, frame, content in sorted(each_row):
         found = finder.find(re.split(r"[\\/]", name)[-1] if moved else name)
-        places = positions.get(found[0], ()) if len(found) == 1 else ()
+        places = positions.get(found[0], nowhere) if len(found) == 1 else nowhere
         if one_frame and len(places) and not np.isnan(numbers[places[0]]):
             places = _frame_place(numbers, places, frame)
         if len(places):
@@ -149,8 +150,12 @@ def _body(names: list[str], numbered: list[tuple[int, list[str]]]) -> pd.DataFra
 
 
 def _typed(cells: pd.Series) -> pd.Series:
-    """Numbers, with a decimal point or comma, if all are; else text in lower case."""
-    text = cells.str.casefold()
-    text = text.where(~text.isin(MISSING), None)
-    numbers = pd.to_numeric(text.str.replace(",", "."), errors="coerce")
-    return numbers.astype(float) if numbers.count() == text.count() else text
+    """Numbers if all are, else text in lower case. A point or comma is the decimal one if it can be."""
+    text = cells.str.normalize("NFKC").str.casefold()
+    text = text.where(~text.str.fullmatch(MISSING), None)
+    for thousands, decimal in ((" ", r"\."), (r"[. ']", ","), ("[,']", r"\.")):
+        digits = text.str.replace(rf"(?<=\d){thousands}(?=\d{{3}}(?!\d))", "", regex=True)
+        numbers = pd.to_numeric(digits.str.replace(decimal, ".", regex=True), errors="coerce").astype(float)
+        if numbers.count() == text.count():
+            return numbers
+    return text

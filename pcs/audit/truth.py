@@ -14,7 +14,7 @@ from pcs.gates.gate import Limits
 from pcs.gates.measure import DECIMALS
 from pcs.metrics import det_curve, wilson_interval
 
-TRUTH_COLUMNS = ("truth", "should_pass", "expected", "compliant", "label", "verdict")
+TRUTH_COLUMNS = ("truth", "should_pass", "expected", "compliant")
 MOST_GROUPS = 12  # a column with more numbers than this is cut into quarters
 
 _VERDICTS = dict.fromkeys(("pass", "passed", "accept", "accepted", "ok", "good", "compliant"), True)
@@ -48,16 +48,20 @@ def truth_of(
 
 def _stated(run: Run, marks: Marks | None, labels: Labels | None, gate: str | None) -> pd.Series:
     truth = (marks or Marks(saved=False)).of(run, gate)
-    # Under a gate's name, "yes" could as well mean that glasses are worn.
-    names, words = ([gate], _VERDICTS) if gate else (TRUTH_COLUMNS, _VERDICTS | _ANSWERS)
-    for name in names:
-        if labels and name in labels.table:
-            text = as_words(labels.table[name]).astype(object)
-            said = text.map(words).astype("boolean")
-            if name == "truth" and len(unknown := text[text.notna() & said.isna()]):
-                raise PcsError(f"The labels' truth column has {unknown.iloc[0]!r}. Write pass or fail there.")
-            if said.count() == text.count():
-                return truth.fillna(said)
+    if labels is None:
+        return truth
+    # A table that pcs wrote has "failed" beside its own verdict, which is no truth.
+    names = [gate] if gate else [*TRUTH_COLUMNS, "label", *(() if "failed" in labels.table else ["verdict"])]
+    for name in filter(labels.table.columns.__contains__, names):
+        text = as_words(labels.table[name]).astype(object)
+        # Under another name, such as a gate's, "yes" could as well mean that glasses are worn.
+        said = text.map(_VERDICTS | _ANSWERS if name in TRUTH_COLUMNS else _VERDICTS).astype("boolean")
+        unknown = text[text.notna() & said.isna()]
+        if unknown.empty:
+            return truth.fillna(said)
+        if name == "truth":
+            where = run.frames.file[unknown.index[0]] or run.frames.visit[unknown.index[0]]
+            raise PcsError(f"The labels' truth for {where} is {unknown.iloc[0]!r}. Write pass or fail there.")
     return truth
 
 

@@ -104,7 +104,7 @@ def det(run: Run, truth: pd.Series, gate: str) -> Figure:
 
 def rates(table: pd.DataFrame, kind: str = "refused") -> Figure:
     """One kind of rate from `pcs.audit.truth.rates_by`, with its intervals."""
-    table = table.xs(kind, level="kind").iloc[::-1]  # type: ignore[assignment]
+    table = table.xs(kind, level="kind").iloc[::-1]
     figure, axes = _chart(1 + 0.35 * len(table), xlabel=kind.replace("_", " ").capitalize())
     places = range(len(table))
     axes.hlines(places, table.low, table.high, GREY, linewidth=3)

@@ -5,11 +5,12 @@ from hypothesis import strategies as st
 
 from pcs.audit import truth
 from pcs.audit.labels import read_labels
+from pcs.audit.load import open_run
 from pcs.audit.marks import Marks, marks_path
 from pcs.errors import PcsError
 from pcs.metrics import wilson_interval
 from pcs.viz import audit as figures
-from tests.support.runs import made_run
+from tests.support.runs import made_run, write_day
 
 NAMES = ["day/a/1.jpg", "day/b/1.jpg", "day/a/Zoë.jpg", "day/a/4.jpg"]
 CLEAN = "file,truth,age,group\na/1.jpg,pass,20.5,x\nb/1.jpg,pass,31,y\nZoë.jpg,fail,44.25,x\n"
@@ -48,6 +49,25 @@ def test_rows_that_match_no_picture_are_reported(run):
         "contradicts",
         "picture",
     ]
+
+
+@pytest.mark.parametrize("cells", ["1200.5;#DIV/0!;2", "1.200,5;;2,0", "1,200.5;NA;2", "1\u00a0200,5;-;２"])
+def test_numbers_in_any_spelling(run, cells):
+    rows = (f"{name};{cell}\n" for name, cell in zip(NAMES, cells.split(";"), strict=False))
+    assert read_labels(f"file;n\n{''.join(rows)}".encode(), run).table.n.dropna().tolist() == [1200.5, 2]
+
+
+def test_an_exported_table_reads_back_but_its_verdicts_are_no_truth(run):
+    labels = read_labels(run.csv(), run)
+    assert labels.unmatched.empty and truth.truth_of(run, labels=labels).isna().all()
+    assert truth.truth_of(run, labels=read_labels(b"file,verdict\n4.jpg,Pass\n", run))[3]
+
+
+def test_a_row_may_name_a_visit_or_one_of_its_frames(tmp_path):
+    day = open_run(write_day(tmp_path / "logs", visitors=1, frames=6))
+    labels = read_labels(b"visit,frame,n\n00000000,1,7\n00000000,,5\n00000000,99,8\n", day)
+    assert labels.table.n.tolist() == [5, 7, 5]
+    assert labels.unmatched.cause.tolist() == ["It has no such frame."]
 
 
 def test_labels_follow_pictures_that_were_moved(run):

@@ -45,7 +45,6 @@ def run(arguments: argparse.Namespace) -> int:
         port=arguments.port,
         open_browser=not arguments.no_browser,
         token=secrets.token_hex(16),
-        preheat=["inspector"],
         kernel_environment={
             "PCS_INSPECT": "1",
             "PCS_INSPECT_PATH": str(path.absolute()) if path else "",

@@ -28,18 +28,18 @@ class Choices(BaseModel):
     like: int | None = None  # the frame that the others are ranked against
     sort: str = ""
     order: Literal["nearest", "lowest", "highest"] = "nearest"
-    page: int = Field(0, ge=0)
+    page: int = Field(default=0, ge=0)
     # The timeline
-    start: int = Field(0, ge=0)
-    stop: int | None = Field(None, ge=1)
-    cursor: int = Field(0, ge=0)
+    start: int = Field(default=0, ge=0)
+    stop: int | None = Field(default=None, ge=1)
+    cursor: int = Field(default=0, ge=0)
     # What if
     gate: str = "face"
     # Truth
     about: str = ""  # the gate that marks and errors are about, or else the whole verdict
     truth_from: str = ""  # "column=value" where that should pass, or else marks and the truth column
     group_by: str = "glasses"
-    percent: float = Field(5, ge=0, le=100)
+    percent: float = Field(default=5, ge=0, le=100)
     percent_of: Literal["false_refusals", "false_accepts"] = "false_refusals"
 
     def changed(self, **changes: Any) -> "Choices":

@@ -51,7 +51,7 @@ class Detail:
         report, evidence = run.report(self.number), None
         with suppress(UnreadableError):
             evidence = replace(report, scene=self.scene).evidence(self.gate) if self.gate else None
-        pictures = (self.scene and self.scene.rgb, evidence)
+        pictures = (self.scene.rgb if self.scene else None, evidence)
         picture, shown = (
             None if each is None else data_url(encode_jpeg(shrink(each, EVIDENCE_SIDE), 88), "jpeg")
             for each in pictures

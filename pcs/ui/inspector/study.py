@@ -90,7 +90,7 @@ class Study:
 
     @property
     def groupings(self) -> dict[str, pd.Series]:
-        return {**self.traits, **(self.labels.table if self.labels else {})}  # type: ignore[dict-item]
+        return {**self.traits, **(self.labels.table if self.labels else {})}
 
     def selection(self) -> pd.Index:
         """The gallery's frames, in its order."""

@@ -29,7 +29,7 @@ SHORTEST_DAY = pd.Timedelta(minutes=10)
 
 
 def rows(table: pd.DataFrame) -> list[Context]:
-    return table.reset_index().to_dict("records")  # type: ignore[return-value]
+    return table.reset_index().to_dict("records")
 
 
 def frame_name(run: Run, number: int) -> str:
@@ -59,7 +59,7 @@ def cards(run: Run, numbers: Iterable[int], gate: str = "", marks: pd.Series | N
 def overview_tab(study: Study) -> Context:
     run = study.run
     failures, periods = overview.failures(run), overview.over_time(run)
-    context = {"failures": rows(failures[failures.refused > 0]), "station": None, "periods": []}
+    context: Context = {"failures": rows(failures[failures.refused > 0]), "station": None, "periods": []}
     context |= {
         "quiet": list(failures.index[failures.refused == 0]),
         "sets": rows(overview.together(run)[:10]),
@@ -191,7 +191,7 @@ def _curve(study: Study, known: pd.Series) -> Context:
     except PcsError as error:
         return found | {"problem": str(error)}
     errors = truth.errors(run.with_limits(**{choices.about: limits}), known, choices.about)
-    return found | {"suggestion": {"limits": limits, **errors.to_dict("index")}}  # type: ignore[dict-item]
+    return found | {"suggestion": {"limits": limits, **errors.to_dict("index")}}
 
 
 def compare_tab(study: Study) -> Context:
