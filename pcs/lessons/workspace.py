@@ -53,6 +53,8 @@ def _create(path: Path, content: bytes) -> bool:
 
 def run_lab(folder: Path, port: int | None = None, open_browser: bool = True) -> None:
     """JupyterLab on this machine only, with its usual token, until Ctrl+C."""
+    if port is not None and not 0 < port < 2**16:
+        raise PcsError(f"A port is a number from 1 to 65535, not {port}.")
     from jupyterlab.labapp import LabApp
 
     options = [

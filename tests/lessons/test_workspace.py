@@ -49,3 +49,9 @@ def test_without_jupyterlab_it_copies_and_names_the_extra(tmp_path, monkeypatch,
     assert main(["lessons", str(tmp_path)]) == 2
     assert "'lessons' extra" in capsys.readouterr().err
     assert len(list(tmp_path.iterdir())) == 7
+
+
+def test_refuses_an_impossible_port(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr("pcs.errors.find_spec", lambda name: True)
+    assert main(["lessons", str(tmp_path), "--port", "99999"]) == 2
+    assert "from 1 to 65535" in capsys.readouterr().err
