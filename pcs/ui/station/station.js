@@ -15,6 +15,7 @@ const STEPS = ["aim", "review", "adjust", "order"];
 const FRAME_INTERVALS = { start: Infinity, fault: Infinity, aim: 0, burst: Infinity };
 const PRESENCE_INTERVAL_MS = 1000;
 const TOAST_MS = 7000;
+const HUNG_MS = 40000;
 // The second tap of a double tap would land on the next screen's button.
 const SETTLE_MS = 300;
 
@@ -76,6 +77,12 @@ class Booth {
   }
 
   tick() {
+    // Under `pcs serve` a reload brings a new kernel, unless the server itself is away.
+    const served = document.getElementById("pcs-offline")?.hidden;
+    if (served && this.link.silent && performance.now() - this.link.heardAt > HUNG_MS) {
+      clearInterval(this.ticker);
+      return location.reload();
+    }
     if (!this.view) return this.link.silent && this.link.ask({ kind: "ready" });
     const blind = Boolean(this.feed.problem) || this.view.source !== "camera";
     // The file dialog hides the visitor's touches, and nothing private is on the screen behind it.
