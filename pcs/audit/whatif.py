@@ -4,20 +4,21 @@ import numpy as np
 import pandas as pd
 
 from pcs.audit.run import Run, bounds
+from pcs.gates.gate import Limits
 from pcs.gates.measure import DECIMALS
 from pcs.gates.report import describe_limits
 
 BINS = 60
 
 
-def histogram(run: Run, gate: str, bins: int = BINS) -> pd.DataFrame:
-    """A gate's values, around its limits. `decides` counts the frames that every other gate accepts.
+def histogram(run: Run, gate: str, bins: int = BINS, covering: Limits | None = None) -> pd.DataFrame:
+    """A gate's values. `decides` counts the frames that every other gate accepts.
 
-    The outermost half percent on each side is counted in the first and last bins.
+    The bins reach its limits and any that it is `covering`. Outliers are counted in the first and last.
     """
     values = run.values(gate)
     known = ~np.isnan(values)
-    reach = [limit for limit in bounds(run.rules[gate].limits) if np.isfinite(limit)]
+    reach = [limit for limit in (*bounds(run.rules[gate].limits), *bounds(covering)) if np.isfinite(limit)]
     reach += list(np.quantile(values[known], [0.005, 0.995], method="nearest")) if known.any() else []
     low, high = min(reach, default=0), max(reach, default=1)
     pad = 0.04 * (high - low) or 0.5

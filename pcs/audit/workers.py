@@ -3,7 +3,7 @@
 import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
 from pathlib import Path
 from typing import Any
 
@@ -116,6 +116,9 @@ def in_order(
         return [encode(unreadable(CRASHED))] if guilty else future.result()
 
     for path, known in files:
+        # No more than loky hands on at once: it cannot be stopped cleanly with work in its own queue.
+        if len(busy := [future for _, future in waiting if not future.done()]) >= 2 * workers.size:
+            wait(busy, return_when=FIRST_COMPLETED)
         waiting.append((path, submit(path, known)))
         while waiting and (waiting[0][1].done() or len(waiting) >= AHEAD * workers.size):
             yield take()

@@ -1,5 +1,6 @@
 import os
 import shutil
+import time
 from itertools import islice
 from pathlib import Path
 
@@ -107,6 +108,19 @@ def test_a_file_that_kills_its_worker_stops_no_other():
     finally:
         pool.close()
     assert b"crashed" in found.pop(1)[0] and found == [[b"a"], [b"b"], [b"c"]]
+
+
+@pytest.mark.filterwarnings("error::pytest.PytestUnhandledThreadExceptionWarning")
+def test_stopping_does_not_wait_for_work_under_way():
+    def task(path):
+        time.sleep(0 if path.name == "0" else 3600)
+        return [b"done"]
+
+    pool = Pool(2)
+    try:
+        assert next(in_order(pool, task, [(Path(str(number)), None) for number in range(40)])) == [b"done"]
+    finally:
+        pool.close()
 
 
 def test_a_dask_cluster_gives_the_same_records(folder, monkeypatch):

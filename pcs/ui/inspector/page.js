@@ -165,13 +165,15 @@ function render({ model, el: host }) {
     stopped = true;
     ask({ action: "stop" });
   };
-  root.ondragover = (event) => {
+  // On its own page, a file dropped beside the widget would otherwise replace the page.
+  const target = document.body.dataset.page === "inspector" ? document.documentElement : root;
+  target.ondragover = (event) => {
     if (!event.dataTransfer.types.includes("Files")) return;
     event.preventDefault();
     root.classList.add("dropping");
   };
-  root.ondragleave = () => root.classList.remove("dropping");
-  root.ondrop = async (event) => {
+  target.ondragleave = () => root.classList.remove("dropping");
+  target.ondrop = async (event) => {
     event.preventDefault();
     root.classList.remove("dropping");
     upload(await droppedFiles(event.dataTransfer));

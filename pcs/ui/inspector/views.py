@@ -35,7 +35,7 @@ def rows(table: pd.DataFrame) -> list[Context]:
 def frame_name(run: Run, number: int) -> str:
     row = run.frames.iloc[number]
     if isinstance(row.visit, str):
-        return f"{row.time:%H:%M:%S}, visit {row.visit[:8]}"
+        return f"{row.time:%H:%M:%S}, frame {row.frame} of visit {row.visit[:8]}"
     name = PurePath(str(row.file)).name
     return name if pd.isna(row.frame) else f"Frame {row.frame}, {name}"
 
@@ -48,7 +48,7 @@ def cards(run: Run, numbers: Iterable[int], gate: str = "", marks: pd.Series | N
             "number": int(number),
             "name": frame_name(run, number),
             "pictured": run.folder is not None and isinstance(run.frames.file.iloc[number], str),
-            "causes": [key for key in keys if run.causes[key][number]],
+            "causes": {key: run.values(key)[number] for key in keys if run.causes[key][number]},
             "value": run.values(gate)[number] if gate in run.rules else None,
             "mark": None if marks is None or pd.isna(marks.iloc[number]) else bool(marks.iloc[number]),
         }
@@ -129,7 +129,7 @@ def moment(study: Study) -> Context:
 
 def whatif_tab(study: Study) -> Context:
     run, gate = study.run, study.choices.gate
-    bins = whatif.histogram(run, gate)
+    bins = whatif.histogram(run, gate, covering=study.base.rules[gate].limits)  # so that the axis stays put
     least, most = bins.low.iloc[0], bins.high.iloc[-1]
     limits = run.rules[gate].limits or (None, None)
     places = np.clip(bounds(limits), least, most)
