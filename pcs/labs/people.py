@@ -15,6 +15,7 @@ from pcs.arrays import Array, Rgb
 from pcs.errors import PcsError, UnreadableError
 from pcs.images import PICTURE_SUFFIXES, read_picture
 from pcs.labs.portrait import Portrait, find_portrait
+from pcs.labs.tables import terminal_progress
 from pcs.paths import home
 from pcs.samples import sample_people
 
@@ -141,7 +142,7 @@ def public_people(name: str, progress: Progress | None = None) -> People:
 def gather(title: str, entries: Sequence[Entry], progress: Progress | None = None) -> People:
     """Find the face in each picture. Pictures without one are left out, with a warning."""
     portraits, skipped = [], {}
-    for done, (person, name, read) in enumerate(entries, 1):
+    for done, (person, name, read) in enumerate(terminal_progress(entries, "Finding faces"), 1):
         try:
             if portrait := find_portrait(read(), person, name):
                 portraits.append(portrait)

@@ -1,19 +1,21 @@
 """One person's face, cut from its picture with room round it."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import cv2
 import numpy as np
 
 from pcs.arrays import Array, Points, Rgb
-from pcs.geometry import Box, compose, invert, scaling, transform, warp
+from pcs.geometry import Box, compose, invert, scaling, similarity, transform, warp
 from pcs.vision.descriptor import describe
-from pcs.vision.detect import Detection, default_detector, detect
+from pcs.vision.detect import Detection, HogDetector, default_detector, detect
 from pcs.vision.landmarks import find_landmarks
 
 MAX_FACE_SIDE = 128  # pixels; no lab needs more, and thousands of faces are held in memory
 ROOM = 0.7  # kept on each side of the face, in its sides
+_HOG_BOX, _HOG_SIDE = Box(36, 36, 140, 140), 176
+_hog_detector = cache(HogDetector)
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +43,7 @@ def find_portrait(rgb: Rgb, person: str = "", name: str = "") -> Portrait | None
         return box.height / (1 + 2 * float(np.linalg.norm(box.centre - middle)) / min(middle))
 
     box = max((each.box for each in found), key=prominence)
-    return cut_portrait(rgb, find_landmarks(rgb, box), box, person, name)
+    return cut_portrait(rgb, find_landmarks(rgb, _on_the_features(rgb, box)), box, person, name)
 
 
 def cut_portrait(rgb: Rgb, landmarks: Points, box: Box, person: str = "", name: str = "") -> Portrait:
@@ -56,6 +58,15 @@ def cut_portrait(rgb: Rgb, landmarks: Points, box: Box, person: str = "", name: 
     return Portrait(
         person, name, cut, transform(matrix, landmarks), Box.around(transform(matrix, box.corners))
     )
+
+
+def _on_the_features(rgb: Rgb, box: Box) -> Box:
+    """dlib's own box, if it sees that face. The SSD's frames the head, so landmarks miss a turned face."""
+    to_patch = similarity(box.corners, _HOG_BOX.corners)
+    for found in _hog_detector().look(warp(rgb, to_patch, (_HOG_SIDE, _HOG_SIDE)), 0.25):
+        if found.box.contains(*_HOG_BOX.centre):
+            return Box.around(transform(invert(to_patch), found.box.corners))
+    return box
 
 
 def _find_tight_crop(rgb: Rgb) -> list[Detection]:

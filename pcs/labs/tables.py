@@ -1,8 +1,11 @@
-"""A lab's figures as text."""
+"""A lab's figures and progress as text."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
+from tqdm import tqdm
+
+Item = TypeVar("Item")
 Figures = dict[str, Any]  # flat: numbers and text
 
 
@@ -21,3 +24,8 @@ def plain_table(figures: Mapping[str, Any]) -> str:
 
 def percent(fraction: float) -> str:
     return f"{100 * fraction:.1f} %"
+
+
+def terminal_progress(items: Iterable[Item], title: str) -> Iterable[Item]:
+    """`items`, with a bar on stderr if that is a terminal."""
+    return tqdm(items, title, leave=False, disable=None)

@@ -8,10 +8,11 @@ import numpy as np
 from pcs.errors import require_extra
 from pcs.labs.alignment.frontalise import frontalise
 from pcs.labs.alignment.methods import CROP, Method
+from pcs.labs.alignment.transformer.recipes import RECIPES
 from pcs.labs.alignment.verification import Verifier, disturb
 from pcs.labs.pairs import Pairs, load_pairs
 from pcs.labs.people import Progress, Source, load_people
-from pcs.labs.tables import Figures, percent, plain_table, text_table
+from pcs.labs.tables import Figures, percent, terminal_progress, text_table
 
 
 class Choice(NamedTuple):
@@ -39,6 +40,7 @@ CHOICES = {
     "symmetric": Choice("3D: frontalised, with symmetry", "symmetric"),
 }
 DEEP = (BASELINE, "crop", "dlib", "three_point")  # the descriptor is slow, so it judges only the references
+_COLUMNS = "residual", "eer", "margin", "deep_eer"
 
 
 def run(source: Source) -> Figures:
@@ -50,7 +52,7 @@ def compare(pairs: Pairs, deep: Collection[str] = DEEP, progress: Progress | Non
     figures: Figures = {"pictures": len(portraits), "pairs": len(verifier.same)}
     figures["pairs_without_a_face"] = len(pairs.listed) - len(verifier.same)
     distances = {}
-    for done, (key, (_, method)) in enumerate(CHOICES.items(), 1):
+    for done, (key, (_, method)) in enumerate(terminal_progress(CHOICES.items(), "Aligning"), 1):
         if isinstance(method, str):
             faces = [getattr(frontalise(portrait), method) for portrait in portraits]
         else:
@@ -86,9 +88,6 @@ def comparison_rows(figures: Figures) -> list[list[str]]:
     return rows
 
 
-_COLUMNS = "residual", "eer", "margin", "deep_eer"
-
-
 def run_transformers(source: Source) -> Figures:
     require_extra("train", "torch")
     from pcs.labs.alignment.transformer.training import compare_transformers
@@ -101,7 +100,11 @@ STUDIES = {"transformer": run_transformers}
 
 def table(figures: Figures) -> str:
     if "pairs" not in figures:
-        return plain_table(figures)
+        rows = [
+            [recipe.title, *(percent(figures[f"{key}_{name}"]) for name in ("eer", "eer_sd", "scatter"))]
+            for key, recipe in RECIPES.items()
+        ]
+        return text_table([["Recipe", "EER", "SD", "Scatter"], *rows])
     heading = (
         f"{figures['pairs']:,} pairs of {figures['pictures']:,} pictures, each turned, scaled and shifted."
     )

@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from pcs.arrays import Array, Rgb
+from pcs.errors import PcsError
 from pcs.labs.pairs import Pairs
 from pcs.labs.people import Entry, Progress, gather
 from pcs.labs.recognition.scores import Scores
@@ -56,6 +57,10 @@ class Verifier:
         for held in (self.folds == fold for fold in set(self.folds)):
             first, second = self.first[held], self.second[held]
             training = ~np.isin(self.labels, self.labels[np.r_[first, second]])
+            if not training.any():
+                raise PcsError(
+                    "Folds must not share people, and each person needs a sub-folder of their own."
+                )
             templates = project(unit.learn(features[training], self.labels[training]), features)
             distances[held] = unit.distances(templates, templates)[first, second]
         return distances

@@ -18,7 +18,7 @@ MAX_PAIRS = 5_000  # of each class; more only cost time
 
 
 def _sum(_scores: Scores) -> Combiner:
-    return partial(np.mean, axis=0)
+    return lambda distances: distances.mean(axis=0)
 
 
 def _product(_scores: Scores) -> Combiner:

@@ -54,9 +54,8 @@ def lda(vectors: Array, labels: Array, count: int = 0) -> Projection:
     if not 1 < people < len(labels):
         raise PcsError("lda needs two training people or more, and two pictures of one of them.")
     plain = pca(vectors, labels)
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Only one sample|The number of unique classes")
-        found = LinearDiscriminantAnalysis("eigen", shrinkage=0.3).fit(plain(vectors).astype(float), labels)
+    warnings.filterwarnings("ignore", "Only one sample|The number of unique classes")
+    found = LinearDiscriminantAnalysis("eigen", shrinkage=0.3).fit(plain(vectors).astype(float), labels)
     # Strangers also differ where the few training people do not, so no direction is dropped unless asked.
     return plain.then(found.scalings_[:, : count or None].T)
 
@@ -64,10 +63,8 @@ def lda(vectors: Array, labels: Array, count: int = 0) -> Projection:
 def ica(vectors: Array, labels: Array, count: int = 0) -> Projection:
     """Whitened PCA, turned until the components are independent (Bartlett's second architecture)."""
     from sklearn.decomposition import FastICA
-    from sklearn.exceptions import ConvergenceWarning
 
     white = whitened_pca(vectors, labels, count)
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", ConvergenceWarning)  # an unfinished turn is still a turn
-        found = FastICA(whiten=False, max_iter=60, random_state=0).fit(white(vectors).astype(float))
+    warnings.filterwarnings("ignore", "FastICA did not converge")  # an unfinished turn is still a turn
+    found = FastICA(whiten=False, max_iter=60, random_state=0).fit(white(vectors).astype(float))
     return white.then(found.components_)

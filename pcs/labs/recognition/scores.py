@@ -1,6 +1,7 @@
 """Distances between templates, and their normalisation to a common scale."""
 
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple, TypeVar
 
@@ -71,7 +72,8 @@ def pair_scores(distances: Array, labels: Array) -> Scores:
     return Scores(distances[upper & same], distances[upper & ~same])
 
 
-class Normaliser(NamedTuple):
+@dataclass(frozen=True)
+class Normaliser:
     centre: Array  # units x 1
     spread: Array
     squash: bool = False

@@ -9,7 +9,7 @@ from pcs.ui.labs.page import Notice, button, row
 
 SHOTS = 5
 SHOT_GAP = 0.4  # seconds
-CONSENT = "I am the person in view, and I agree that this page keeps my face in memory until it is closed."
+CONSENT = "I am the person in view, and I agree that this page keeps my face in memory while it is open."
 
 
 class Enrolment(widgets.VBox):

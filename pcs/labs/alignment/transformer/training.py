@@ -106,7 +106,7 @@ class Aligner:
 
     @torch.no_grad()
     def _judge(self, test: People) -> Figures:
-        """The EER, and how far a landmark scatters in the aligned faces, as a share of the face's width."""
+        """The EER, and how far four points round the eyes and mouth scatter, as a share of their width."""
         batch = Examples.of(test.portraits).disturbed(
             torch.arange(len(test)), torch.Generator().manual_seed(0)
         )
