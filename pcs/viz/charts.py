@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from pcs.arrays import Array, Rgb
 from pcs.gates.report import GateResult
 from pcs.vision.hog import BINS
-from pcs.viz.palette import BLUE, GREY, INK, LINE, MUTED, NIGHT, PALE_BLUE, PAPER, STATUS, WHITE, faded
+from pcs.viz.palette import BLUE, GREY, INK, LINE, MUTED, NIGHT, PALE_BLUE, PAPER, RUST, STATUS, WHITE, faded
 from pcs.viz.slide import Area, Slide
 from pcs.viz.view import HISTORY_FRAMES
 
@@ -79,12 +79,18 @@ def curve(start: ArrayLike, end: ArrayLike) -> Array:
     return np.asarray(start) + ease * np.subtract(end, start)
 
 
-def fraction(slide: Slide, at: Span, width: float, top: tuple[str, str], bottom: tuple[str, str]) -> None:
-    """Centred on `at`. `top` and `bottom` are each a text and its colour."""
-    x, y = at
-    slide.lines([(x - width / 2, y), (x + width / 2, y)], INK)
-    for (text, colour), offset in ((top, -27), (bottom, 29)):
-        slide.text((x, y + offset), text, 33, colour, "center", bold=True)
+def division(
+    slide: Slide, area: Area, names: tuple[str, str], lengths: Span, result: str, status: str
+) -> None:
+    """A fraction in names, then in numbers, then its result."""
+    decimals = int(max(lengths) < 1000)
+    numbers = [f"{length:.{decimals}f}" for length in lengths]
+    for start, end, texts in ((0, 0.37, names), (0.46, 0.67, numbers)):
+        slide.lines([area.at(start, 0.5), area.at(end, 0.5)], INK)
+        slide.text(area.at(end + 0.045, 0.5), "=", 36, align="center")
+        for text, colour, down in zip(texts, (BLUE, RUST), (0.25, 0.76), strict=True):
+            slide.text(area.at((start + end) / 2, down), text, 33, colour, "center", bold=True)
+    slide.text(area.at(0.765, 0.5), result, 58, STATUS[status][0], bold=True)
 
 
 def _share(values: ArrayLike, scale: Span) -> Array:

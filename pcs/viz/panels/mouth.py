@@ -4,7 +4,7 @@ import numpy as np
 
 from pcs.vision.landmarks import MOUTH, mouth_ratio
 from pcs.viz import charts
-from pcs.viz.palette import BLUE, MUTED, ORANGE, RUST, SKY, STATUS, WHITE
+from pcs.viz.palette import MUTED, ORANGE, SKY, WHITE
 from pcs.viz.panels import points as marks
 from pcs.viz.slide import Area, Slide
 from pcs.viz.view import Choices, View
@@ -45,11 +45,8 @@ def draw(slide: Slide, view: View, choices: Choices) -> None:
     status = "pass" if ratio <= limit else "fail"
     width = float(np.linalg.norm(face.landmarks[48] - face.landmarks[54]))
     slide.text((930, 214), "The mouth ratio, in pixels", 27, bold=True)
-    charts.fraction(slide, (1035, 312), 210, ("mean gap", BLUE), ("dist(48, 54)", RUST))
-    slide.text((1175, 312), "=", 36, align="center")
-    charts.fraction(slide, (1270, 312), 120, (f"{ratio * width:.1f}", BLUE), (f"{width:.1f}", RUST))
-    slide.text((1365, 312), "=", 36, align="center")
-    slide.text((1400, 312), f"{ratio:.3f}", 58, STATUS[status][0], bold=True)
+    names = ("mean gap", "dist(48, 54)")
+    charts.division(slide, Area(930, 257, 620, 110), names, (ratio * width, width), f"{ratio:.3f}", status)
     charts.gauge(slide, Area(950, 415, 590, 26), ratio, (0, limit), SCALE, status)
     values = [each for _, each in view.history.ratios]
     charts.rolling_plot(slide, Area(930, 510, 630, 246), values, (0, limit), SCALE)

@@ -4,7 +4,7 @@ import numpy as np
 
 from pcs.vision.landmarks import orientation_ratio
 from pcs.viz import charts
-from pcs.viz.palette import BLUE, MUTED, ORANGE, RUST, SKY, STATUS, WHITE
+from pcs.viz.palette import MUTED, ORANGE, RUST, SKY, WHITE
 from pcs.viz.panels import points as marks
 from pcs.viz.slide import Area, Slide
 from pcs.viz.view import Choices, View
@@ -38,13 +38,9 @@ def draw(slide: Slide, view: View, choices: Choices) -> None:
     ratio = orientation_ratio(face.landmarks)
     status = "pass" if low <= ratio <= high else "fail"
     first, last = np.linalg.norm(face.landmarks[[0, 16]] - face.landmarks[27], axis=1)
-    decimals = int(max(first, last) < 1000)
     slide.text((725, 214), "Equation 3, in pixels", 27, bold=True)
-    charts.fraction(slide, (815, 312), 180, ("dist(0, 27)", BLUE), ("dist(16, 27)", RUST))
-    slide.text((928, 312), "=", 36, align="center")
-    charts.fraction(slide, (1002, 312), 100, (f"{first:.{decimals}f}", BLUE), (f"{last:.{decimals}f}", RUST))
-    slide.text((1076, 312), "=", 36, align="center")
-    slide.text((1100, 312), f"{ratio:.2f}", 58, STATUS[status][0], bold=True)
+    names = ("dist(0, 27)", "dist(16, 27)")
+    charts.division(slide, Area(725, 257, 490, 110), names, (first, last), f"{ratio:.2f}", status)
     charts.gauge(slide, Area(745, 415, 450, 26), ratio, (low, high), SCALE, status)
     values = [each for each, _ in view.history.ratios]
     charts.rolling_plot(slide, Area(725, 510, 490, 240), values, (low, high), SCALE)
