@@ -57,7 +57,7 @@ class Sitting:
         return outcome
 
     def end_round(self, now: float) -> None:
-        """The burst goes on while it gains shots. Those it has are kept if the visitor must pose again."""
+        """The burst goes on while it gains shots; otherwise the visitor poses again."""
         outcomes, self._round = set(self._round), []
         gained, self._missing_before = self.burst.missing < self._missing_before, self.burst.missing
         if gained:
@@ -65,3 +65,7 @@ class Sitting:
         # A camera that shows one unchanging picture has no more to give.
         enough = self.burst.shots and (self.session.manual or outcomes == {"repeat"})
         self.send("shots" if enough else "missed", now)
+        # A pose lost so early was already slipping, say into a smile, when its few shots were taken.
+        if not enough and self.burst.missing > len(self.burst.shots):
+            self.burst = Burst(self.profile)
+            self._missing_before = self.burst.missing

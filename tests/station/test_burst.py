@@ -59,14 +59,18 @@ def test_ranking_goes_by_gates_passed_and_then_by_room_to_spare(burst):
     assert [shot.time for shot in burst.ranked()] == [0, 1, 2, 3, 4]
 
 
-@pytest.mark.parametrize(("second_round", "screen"), [("neutral", "review"), ("smiling", "aim")])
-def test_a_round_without_gain_ends_the_burst(second_round, screen):
+@pytest.mark.parametrize(
+    ("taken", "then", "screen", "kept"),
+    [(1, "neutral", "review", 1), (2, "smiling", "aim", 0), (5, "smiling", "aim", 5)],
+)
+def test_a_round_without_gain_ends_the_burst(taken, then, screen, kept):
     sitting = Sitting(load_profile(), Patience())
     sitting.send("agree", 0)
     for index in range(10):
         sitting.send(verdict(), index / 5)
-    for name in ("neutral", second_round):
+    for jpegs in (clip_jpegs("neutral")[:taken], clip_jpegs(then)[:1]):
         assert sitting.session.screen == "burst"
-        sitting.offer(clip_jpegs(name)[0], 2)
+        for jpeg in jpegs:
+            sitting.offer(jpeg, 2)
         sitting.end_round(2)
-    assert (sitting.session.screen, len(sitting.burst.shots)) == (screen, 1)
+    assert (sitting.session.screen, len(sitting.burst.shots)) == (screen, kept)
