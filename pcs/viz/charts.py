@@ -87,9 +87,9 @@ def division(
     numbers = [f"{length:.{decimals}f}" for length in lengths]
     for start, end, texts in ((0, 0.37, names), (0.46, 0.67, numbers)):
         slide.lines([area.at(start, 0.5), area.at(end, 0.5)], INK)
-        slide.text(area.at(end + 0.045, 0.5), "=", 36, align="center")
         for text, colour, down in zip(texts, (BLUE, RUST), (0.25, 0.76), strict=True):
             slide.text(area.at((start + end) / 2, down), text, 33, colour, "center", bold=True)
+        slide.text(area.at(end + 0.045, 0.5), "=", 36, align="center")
     slide.text(area.at(0.765, 0.5), result, 58, STATUS[status][0], bold=True)
 
 
