@@ -87,7 +87,7 @@ MOUTH = Gate(
     "Mouth closed",
     "probability that it is open",
     mouth_open,
-    (0, 0.5),
+    (0, 0.2),
     too_high="Close your mouth",
     evidence=_lips,
     alternatives={"mouth_ratio": lambda scene: landmarks.mouth_ratio(with_mouth(scene).landmarks)},
@@ -97,7 +97,7 @@ EXPRESSION = Gate(
     "Neutral expression",
     "probability of neutral",
     neutral,
-    (0.55, 1),
+    (0.5, 1),
     too_low="Relax your face, with no smile",
     evidence=attention_picture,
 )

@@ -42,7 +42,7 @@ PITCH = Gate(
     "Nod",
     "degrees",
     lambda scene: whole_face(scene).pose.pitch,
-    (-11, 11),
+    (-10, 10),
     too_low="Lift your chin a little",
     too_high="Lower your chin a little",
     evidence=_axes,
