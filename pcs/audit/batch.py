@@ -17,6 +17,7 @@ from pcs.audit.workers import Cluster, Pool, cores, in_order
 from pcs.clips import is_clip
 from pcs.errors import PcsError, UnreadableError
 from pcs.gates.profile import DEFAULT_PROFILE, Profile, load_profile
+from pcs.paths import home
 from pcs.records.format import Record, decode, header
 from pcs.vision.detect import default_detector
 
@@ -119,7 +120,7 @@ class Batch:
     def _open_run(self) -> RunFile | None:
         if not isinstance(self._run, bool):
             return RunFile(Path(self._run), self.header, self._resume)
-        if self._run:
+        if self._run and not _has_visitors_files(self.files):
             identity = self.header["profile_hash"] + self.header["pipeline_hash"]
             inputs = [Path(path).resolve() for path in self._given]
             try:
@@ -131,6 +132,13 @@ class Batch:
 
 def _decoded(lines: list[bytes]) -> Iterator[Record]:
     return filter(None, map(decode, lines))
+
+
+def _has_visitors_files(files: list[str]) -> bool:
+    """A run would keep their names and measurements after the retention rule has erased them."""
+    kept = [(home() / name).resolve() for name in ("orders", "logs")]
+    folders = {Path(file).parent for file in files}
+    return any(folder.resolve().is_relative_to(place) for folder in folders for place in kept)
 
 
 def _modified(file: str) -> Record:

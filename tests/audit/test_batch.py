@@ -83,6 +83,12 @@ def test_a_run_replaces_no_other_file(folder):
     assert (folder / "smiling.jpg").read_bytes() == before
 
 
+def test_no_run_outlives_a_visitors_order(folder, tmp_path):
+    (tmp_path / "home" / "orders").mkdir(parents=True)
+    batch = Batch(folder.rename(tmp_path / "home" / "orders" / "Ada_7K3M9QXA").parent)
+    assert len(list(batch.records())) == 3 and not (tmp_path / "home" / "runs").exists()
+
+
 def test_results_come_even_if_no_run_can_be_saved(folder, tmp_path, caplog):
     (tmp_path / "home").write_text("in the way")
     assert len(list(Batch(folder).records())) == 3 and "not being saved" in caplog.text

@@ -55,6 +55,8 @@ class Inspector(anywidget.AnyWidget):
     def close(self) -> None:
         if bench := getattr(self, "bench", None):
             bench.scratch.close()
+        if panels := getattr(self, "panels", None):
+            panels.close()
         super().close()
 
     def _receive(self, _widget: object, message: dict[str, Any], buffers: list[bytes]) -> None:
