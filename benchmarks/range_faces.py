@@ -12,6 +12,7 @@ from benchmarks.harness import Figure, median_ms
 from benchmarks.recognition import command_seconds
 from pcs.labs.range_faces.calibrate import to_mesh
 from pcs.labs.range_faces.curvature import Geometry
+from pcs.labs.range_faces.depth import DepthCamera
 from pcs.labs.range_faces.register import register
 from pcs.labs.range_faces.scans import checked_depth
 from pcs.labs.range_faces.shapes import synthetic_scan
@@ -36,7 +37,7 @@ def run() -> list[Figure]:
         scan = cv2.resize(depth, None, fx=zoom, fy=zoom)
         size = "{} x {}".format(*scan.shape[::-1])
         maps_ms = median_ms(partial(all_maps, Surface(-scan, 2 / zoom)), 21)
-        register_ms = median_ms(lambda scan=scan, zoom=zoom: register(to_mesh(scan, 365 * zoom)))
+        register_ms = median_ms(lambda scan=scan, zoom=zoom: register(to_mesh(scan, DepthCamera(365 * zoom))))
         figures += [
             Figure(f"fill, smooth and all maps of a {size} scan", maps_ms, "ms", target),
             Figure(f"find the nose and register a {size} scan", register_ms, "ms"),

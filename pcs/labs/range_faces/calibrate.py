@@ -1,46 +1,55 @@
-"""What scan files leave unsaid, found from the face: a camera's focal length, a mesh's units and axes."""
+"""What scan files leave unsaid, found from the face: a camera's geometry, a mesh's units and axes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import cache
+from itertools import product, starmap
 
 import numpy as np
 
 from pcs.arrays import Array
 from pcs.errors import PcsError
-from pcs.labs.range_faces.depth import KINECT_FOCAL, depth_to_mesh, subject_distance
+from pcs.labs.range_faces.depth import KINECT, DepthCamera, depth_to_mesh, subject_distance
 from pcs.labs.range_faces.mesh import Mesh
 from pcs.labs.range_faces.register import find_face
 from pcs.labs.range_faces.scans import Scan
 
 FIELDS = np.geomspace(170, 2500, 15)  # mm that a picture's longer side may span at the face
 COARSEST = 6.0  # mm a pixel; no nose shows beyond
+RELIEFS = (1, 0.7)
+GOOD_FIT = 0.36
 UNITS = (1, 10, 1000)  # millimetres, centimetres, metres
 FACE_HEIGHTS = (170, 200, 240, 300)  # mm, tried for a mesh in no known unit
 TURNS = ((1, 1, 1), (-1, -1, 1), (1, -1, -1), (-1, 1, -1))  # as it is, or half a turn about z, x or y
 PREFERENCE = 0.04  # how much better a guess must fit than the usual case, to be taken
 
 
-def to_mesh(scan: Scan, focal: float | None = None) -> Mesh:
+def to_mesh(scan: Scan, camera: DepthCamera | None = None) -> Mesh:
     """In millimetres, upright, and facing +z."""
     if isinstance(scan, Mesh):
         return upright(scan)
-    return depth_to_mesh(scan, focal or estimate_focal([scan]))
+    return depth_to_mesh(scan, camera or estimate_camera([scan]))
 
 
-def estimate_focal(depths: Sequence[Array]) -> float:
-    """The focal length, in pixels, at which one camera's faces are of a face's size."""
+def estimate_camera(depths: Sequence[Array]) -> DepthCamera:
+    """The camera under which these faces are of a face's size and depth. A Kinect is tried first."""
 
-    def misfit(focal: float) -> float:
-        each = sorted(_misfit(depth_to_mesh(depth, focal)) for depth in depths)
-        return float(np.mean(each[: len(each) // 2 + 1]))  # the rest may be profiles
+    @cache
+    def misfit(camera: DepthCamera) -> float:
+        each = sorted(_misfit(depth_to_mesh(depth, camera)) for depth in depths)
+        frontal = each[: len(each) // 2 + 1]  # the rest may be profiles
+        return float(np.mean(frontal)) - PREFERENCE * (camera.relief == 1)
+
+    def best(focals: Iterable[float], reliefs: Iterable[float] = RELIEFS) -> DepthCamera:
+        return min(starmap(DepthCamera, product(map(float, focals), reliefs)), key=misfit)
 
     distance = float(np.median([subject_distance(depth) for depth in depths]))
     pitches = FIELDS / max(depths[0].shape)
-    tried = {focal: misfit(focal) for focal in distance / pitches[pitches <= max(COARSEST, pitches[0])]}
-    rough = min(tried, key=tried.__getitem__)
-    tried |= {rough * step: misfit(rough * step) for step in (0.9, 0.95, 1.05, 1.1)}
-    if 0.75 < rough / KINECT_FOCAL < 1.33:
-        tried[KINECT_FOCAL] = misfit(KINECT_FOCAL) - PREFERENCE
-    return float(min(tried, key=tried.__getitem__))
+    focals = distance / pitches[pitches <= max(COARSEST, pitches[0])]
+    kinect = best([KINECT.focal]) if KINECT.focal >= focals.min() else None
+    if kinect and misfit(kinect) < GOOD_FIT:
+        return kinect
+    found = best(best(focals, [0.85]).focal * np.array([0.9, 1, 1.1]))
+    return kinect if kinect and misfit(kinect) < misfit(found) + PREFERENCE else found
 
 
 def upright(mesh: Mesh) -> Mesh:

@@ -25,13 +25,20 @@ SHAPE_CLASSES = (
 class Geometry:
     """Every map of `surface`, computed when first asked for, after smoothing by `sigma` millimetres.
 
-    Holes are filled first, so the maps are finite everywhere; `surface.valid` says where they were measured.
+    Holes are filled first, so the maps are finite everywhere; `trusted` says where they are measurements.
     z points at the camera, so a nose tip has negative curvatures and a shape index near 1.
     """
 
     def __init__(self, surface: Surface, sigma: float = 0) -> None:
-        self.surface = surface
+        self.surface, self.sigma = surface, sigma
         self.heights = surface.smoothed(sigma).heights.astype(float, copy=False)
+
+    @cached_property
+    def trusted(self) -> Array:
+        """Where the surface was measured, less the rim that smoothing mixes with filled-in heights."""
+        side = 2 * round(1 + self.sigma / self.surface.pitch) + 1
+        disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (side, side))
+        return cv2.erode(self.surface.valid.astype(np.uint8), disc, borderValue=0).astype(bool)
 
     def _derivative(self, along_x: int, along_y: int) -> Array:
         order = along_x + along_y

@@ -6,6 +6,7 @@ from threadpoolctl import threadpool_limits
 from pcs.arrays import Array
 from pcs.labs.people import Source
 from pcs.labs.range_faces.curvature import Geometry
+from pcs.labs.range_faces.depth import DepthCamera
 from pcs.labs.range_faces.gallery import Gallery, load_gallery
 from pcs.labs.range_faces.matching import normal_distances, rank_one
 from pcs.labs.range_faces.network import FACE, TABLE_4, network_hits, singular_values
@@ -29,8 +30,8 @@ UNITS = (
 )
 
 
-def run(source: Source = None, focal: float | None = None) -> Figures:
-    return figures_of(load_gallery(source, focal))
+def run(source: Source = None, camera: DepthCamera | None = None) -> Figures:
+    return figures_of(load_gallery(source, camera))
 
 
 def figures_of(gallery: Gallery) -> Figures:
@@ -44,7 +45,7 @@ def figures_of(gallery: Gallery) -> Figures:
         "scans": len(labels),
         "skipped": len(gallery.skipped),
         "poor_fits": sum(face.fit.misfit > POOR_FIT for face in gallery.faces),
-        **({"focal_length": round(gallery.focal, 1)} if gallery.focal else {}),
+        **(gallery.camera._asdict() if gallery.camera else {}),
         "best_method": "registered normals",
         "best_accuracy": float(hits.mean()),
         "best_accuracy_low": low,

@@ -10,9 +10,9 @@ from pcs.arrays import Array
 from pcs.errors import PcsError
 from pcs.images import PICTURE_SUFFIXES
 from pcs.labs.people import Source, list_folder, require_pairs
-from pcs.labs.range_faces.calibrate import estimate_focal, to_mesh
-from pcs.labs.range_faces.depth import KINECT_FOCAL
-from pcs.labs.range_faces.register import Registered, register
+from pcs.labs.range_faces.calibrate import estimate_camera, to_mesh
+from pcs.labs.range_faces.depth import KINECT, DepthCamera
+from pcs.labs.range_faces.register import POOR_FIT, Registered, register
 from pcs.labs.range_faces.scans import SUFFIXES, checked_depth, read_scan
 from pcs.labs.range_faces.shapes import synthetic_scan
 
@@ -23,7 +23,7 @@ CALIBRATION_SCANS = 7
 class Gallery:
     faces: list[Registered]
     owners: list[str]
-    focal: float | None  # pixels; None if there are only meshes
+    camera: DepthCamera | None  # None if there are only meshes
     skipped: dict[str, str] = field(default_factory=dict)  # a file: why it is left out
 
     @property
@@ -31,17 +31,17 @@ class Gallery:
         return np.unique(self.owners, return_inverse=True)[1]
 
 
-def load_gallery(source: Source = None, focal: float | None = None) -> Gallery:
-    """The depth maps are taken to come from one camera, whose `focal` length is estimated unless given."""
+def load_gallery(source: Source = None, camera: DepthCamera | None = None) -> Gallery:
+    """The depth maps are taken to come from one `camera`, which is estimated unless given."""
     if source is None:
         return synthetic_gallery()
     folder = Path(source).expanduser()
     files = scan_files(folder)
-    focal = focal or _focal_of([path for _, path in files])
+    camera = camera or _camera_of([path for _, path in files])
     faces, owners, skipped = [], [], {}
     for person, path in files:
         try:
-            faces.append(register(to_mesh(read_scan(path), focal)))
+            faces.append(register(to_mesh(read_scan(path), camera)))
             owners.append(person)
         except PcsError as error:
             skipped[str(path)] = str(error) if str(path) in str(error) else f"{path}: {error}"
@@ -51,7 +51,9 @@ def load_gallery(source: Source = None, focal: float | None = None) -> Gallery:
     if skipped:
         logging.getLogger("pcs").warning("Left out %d of %d files. %s", len(skipped), len(files), example)
     require_pairs(owners, str(folder))
-    return Gallery(faces, owners, focal, skipped)
+    if np.median([face.fit.misfit for face in faces]) > POOR_FIT:
+        logging.getLogger("pcs").warning("Most scans fit no face well. Is their depth in millimetres?")
+    return Gallery(faces, owners, camera, skipped)
 
 
 def scan_files(folder: Path) -> list[tuple[str, Path]]:
@@ -68,11 +70,11 @@ def synthetic_gallery(people: int = 9, scans: int = 4) -> Gallery:
         synthetic_scan(person, *random.uniform(-1, 1, 3) * (30, 15, 8), noise=1.5, seed=seed)
         for seed, person in enumerate(owners)
     ]
-    faces = [register(to_mesh(checked_depth(depth), KINECT_FOCAL)) for depth in depths]
-    return Gallery(faces, [f"person-{person}" for person in owners], KINECT_FOCAL)
+    faces = [register(to_mesh(checked_depth(depth), KINECT)) for depth in depths]
+    return Gallery(faces, [f"person-{person}" for person in owners], KINECT)
 
 
-def _focal_of(paths: list[Path]) -> float | None:
+def _camera_of(paths: list[Path]) -> DepthCamera | None:
     depths = []
     for place in np.random.default_rng(0).permutation(len(paths)):
         try:
@@ -83,4 +85,4 @@ def _focal_of(paths: list[Path]) -> float | None:
             continue  # It is reported when its turn comes.
         if len(depths) == CALIBRATION_SCANS:
             break
-    return estimate_focal(depths) if depths else None
+    return estimate_camera(depths) if depths else None

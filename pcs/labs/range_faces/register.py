@@ -23,7 +23,7 @@ STARTS = 16
 REACH = 8.0  # mm: a template point further from the scan than this has no match
 SLOPE = 0.6  # the difference between two unit normals that is as bad as that
 HIDDEN = 0.15  # the weight of a template point that the camera cannot see
-POOR_FIT = 0.52  # on real scans, most fits that are worse have missed the face
+POOR_FIT = 0.47  # a shoulder or the side of a head can fit as well as this
 TOO_SPARSE = "The scan has too few neighbouring readings to hold a face."
 
 

@@ -8,7 +8,7 @@ from pcs.labs.retrieval.attributes import LASTING
 
 HAMMING_LIMIT = 2  # T
 NEIGHBOURS, NEAR = 5, 0.55  # a query is averaged with so many of its hits, if they are that near
-STRENGTH = 0.4  # the chosen attributes' share of the score
+STRENGTH = 0.5  # the chosen attributes' share of the score
 
 
 def signatures(attributes: Array) -> Array:

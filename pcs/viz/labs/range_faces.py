@@ -119,4 +119,4 @@ MAPS = {
 
 def map_picture(geometry: Geometry, name: str) -> Rgb:
     """One of `MAPS`, white where nothing was measured."""
-    return np.where(geometry.surface.valid[..., None], MAPS[name].colour(geometry).picture, np.uint8(255))
+    return np.where(geometry.trusted[..., None], MAPS[name].colour(geometry).picture, np.uint8(255))

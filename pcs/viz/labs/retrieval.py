@@ -43,7 +43,7 @@ def pattern_pictures(grey: Grey) -> dict[str, dict[str, Array]]:
     }
 
 
-def histogram_picture(counts: Array, size: tuple[int, int] = (767, 280)) -> Rgb:
+def histogram_picture(counts: Array, size: tuple[int, int] = (767, 358)) -> Rgb:
     """Bars of the counts' square roots, which is what is compared."""
     width, height = size
     heights = np.sqrt(counts / counts.max())[np.arange(width) * len(counts) // width]

@@ -7,6 +7,7 @@ from PIL import Image
 from pcs.cli import main
 from pcs.errors import PcsError
 from pcs.labs.range_faces import experiment
+from pcs.labs.range_faces.depth import KINECT
 from pcs.labs.range_faces.gallery import load_gallery
 from pcs.labs.range_faces.matching import rank_one
 from pcs.labs.range_faces.network import network_hits
@@ -43,7 +44,7 @@ def test_the_command_recognises_turned_people_and_leaves_out_a_bad_scan(tmp_path
 )
 def test_a_bad_folder_names_the_cause(tmp_path, people, yaws, change, cause):
     with pytest.raises(PcsError, match=cause):
-        load_gallery(write_scans(tmp_path, people, yaws, change), focal=365)
+        load_gallery(write_scans(tmp_path, people, yaws, change), KINECT)
 
 
 def test_a_scan_never_helps_to_name_itself():

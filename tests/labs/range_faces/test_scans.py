@@ -8,7 +8,8 @@ from PIL import Image
 
 from pcs.errors import UnreadableError
 from pcs.labs.range_faces import shapes
-from pcs.labs.range_faces.calibrate import estimate_focal, to_mesh
+from pcs.labs.range_faces.calibrate import estimate_camera, to_mesh
+from pcs.labs.range_faces.depth import KINECT
 from pcs.labs.range_faces.mesh import Mesh, angles_of, rotation
 from pcs.labs.range_faces.register import register
 from pcs.labs.range_faces.scans import checked_depth, read_scan
@@ -80,7 +81,7 @@ def test_angles_follow_the_projects_signs():
 @settings(max_examples=12)
 @given(st.floats(-55, 55), st.floats(-25, 25), st.floats(-12, 12))
 def test_a_turned_scan_is_registered(yaw, pitch, roll):
-    found = register(to_mesh(checked_depth(shapes.synthetic_scan(0, yaw, pitch, roll)), 365))
+    found = register(to_mesh(checked_depth(shapes.synthetic_scan(0, yaw, pitch, roll)), KINECT))
     assert found.pose == pytest.approx((yaw, pitch, roll), abs=3)
     assert found.fit.nose_tip[:2] == pytest.approx((rotation(yaw, pitch, roll) @ (0, -20, 50))[:2], abs=3)
     assert np.nanmedian(np.abs(found.face.heights - register(face_mesh()).face.heights)) < 1
@@ -88,4 +89,9 @@ def test_a_turned_scan_is_registered(yaw, pitch, roll):
 
 def test_the_focal_length_is_found_in_front_of_a_wall():
     finer = np.where(DEPTH > 0, DEPTH, 1900).repeat(2, axis=0).repeat(2, axis=1)
-    assert estimate_focal([checked_depth(finer)]) == pytest.approx(730, rel=0.08)
+    assert estimate_camera([checked_depth(finer)]) == pytest.approx((730, 1), rel=0.1)
+
+
+def test_exaggerated_depth_is_found():
+    assert estimate_camera([checked_depth(DEPTH)]) == KINECT
+    assert estimate_camera([650 + 1.45 * (checked_depth(DEPTH) - 650)]) == (365, 0.7)

@@ -13,8 +13,9 @@ def test_shapes_and_the_operators_scans_show_every_map(tmp_path):
     explorer.subject.value = "Sphere"
     assert "<td>-0.016667</td>" in explorer.numbers.value
     explorer.subject.value = "ada/1.npy"
+    turned = explorer.viewer.grid
     explorer.frontal.value = True
-    assert explorer.viewer.grid["shape"] == (100, 81)
+    assert "Registering undoes" in explorer.about.value and explorer.viewer.grid != turned
     assert explorer.maps.value.count("<img") == len(MAPS) and not explorer.notice.value
 
 

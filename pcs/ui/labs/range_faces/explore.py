@@ -13,7 +13,7 @@ from pcs.arrays import Array
 from pcs.labs.range_faces import shapes
 from pcs.labs.range_faces.calibrate import to_mesh
 from pcs.labs.range_faces.curvature import Geometry
-from pcs.labs.range_faces.depth import KINECT_FOCAL
+from pcs.labs.range_faces.depth import KINECT
 from pcs.labs.range_faces.mesh import Mesh
 from pcs.labs.range_faces.register import POOR_FIT, register
 from pcs.labs.range_faces.scans import SUFFIXES, checked_depth, read_scan
@@ -54,7 +54,7 @@ def _shape(make: Callable[..., Surface], about: str, *bends: int) -> Subject:
 def _turned_scan() -> Subject:
     depth = shapes.synthetic_scan(yaw=30, pitch=-10, roll=8, noise=1.5)
     depth[84:90, 62:68] = 0
-    return scan_subject(to_mesh(checked_depth(depth), KINECT_FOCAL))
+    return scan_subject(to_mesh(checked_depth(depth), KINECT))
 
 
 class Explorer(widgets.VBox):
@@ -83,9 +83,9 @@ class Explorer(widgets.VBox):
             "Surface and map",
             "Upload a 16-bit depth PNG or a NumPy array in mm, or a PLY or OBJ mesh. It is not stored.",
             *(row(self.subject, upload), self.notice, self.about, self.frontal),
-            *(self.map, self.sigma, self.numbers),
+            *(self.map, self.legend, self.sigma, self.numbers),
         )
-        view = card("The surface", "Drag it to turn it.", self.viewer, self.legend)
+        view = card("The surface", "Drag it to turn it.", self.viewer)
         super().__init__([columns(view, controls), card("Every map", "Seen from the camera.", self.maps)])
         on_change(self.refresh, self.subject, self.map, self.sigma, self.frontal)
         self.refresh()

@@ -60,7 +60,7 @@ function render({ model, el }) {
     role: "img",
     ariaLabel: "The surface. Drag it or press the arrow keys to turn it.",
   });
-  let [yaw, pitch, pending] = [-0.45, 0.1, 0];
+  let [yaw, pitch, pending] = [0.3, 0, 0];
   const draw = () => {
     cancelAnimationFrame(pending);
     pending = requestAnimationFrame(() => {

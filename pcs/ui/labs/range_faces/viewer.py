@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import anywidget
+import cv2
 import numpy as np
 import traitlets
 
@@ -17,10 +18,12 @@ class SurfaceViewer(anywidget.AnyWidget):
 
     def show(self, geometry: Geometry, colours: Rgb) -> None:
         surface = geometry.surface
+        left, top, width, height = cv2.boundingRect(surface.valid.astype(np.uint8))
+        used = np.s_[top : top + height, left : left + width]
         heights = (geometry.heights - np.median(geometry.heights[surface.valid])) / surface.pitch
         self.grid = {
-            "shape": heights.shape,
-            "heights": np.where(surface.valid, heights, np.nan).astype("<f4").tobytes(),
-            "normals": geometry.normals.astype("<f4").tobytes(),
-            "colours": colours.tobytes(),
+            "shape": (height, width),
+            "heights": np.where(geometry.trusted, heights, np.nan)[used].astype("<f4").tobytes(),
+            "normals": geometry.normals[used].astype("<f4").tobytes(),
+            "colours": colours[used].tobytes(),
         }

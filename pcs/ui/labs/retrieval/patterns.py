@@ -5,7 +5,7 @@ import ipywidgets as widgets
 from pcs.labs.retrieval.entry import Entry
 from pcs.labs.retrieval.index import METHODS
 from pcs.labs.retrieval.patterns import GRID, PARTS, PATTERNS
-from pcs.ui.labs.page import card, picture_html, strip_html
+from pcs.ui.labs.page import card, columns, picture_html, strip_html
 from pcs.viz.labs.retrieval import histogram_picture, patches_picture, pattern_pictures
 
 NOTES = {
@@ -13,7 +13,7 @@ NOTES = {
     "ltrp": "The signs of two slopes give four directions. Bytes say which neighbours point another way.",
     "lop": "The sign of the diagonal slope splits each direction in two.",
 }
-WIDTH = 190
+WIDTH = 140
 
 
 class PatternView(widgets.VBox):
@@ -24,7 +24,9 @@ class PatternView(widgets.VBox):
             f"{GRID * GRID} overlapping patches lie round each eye, the nose and each corner of the mouth."
         )
         cards = [card(METHODS[name], NOTES[name], maps) for name, maps in self.maps.items()]
-        super().__init__([card("Patches", explanation, self.patches), *cards])
+        super().__init__(
+            [columns(card("Patches", explanation, self.patches).add_class("pcs-narrow"), widgets.VBox(cards))]
+        )
 
     def show(self, entry: Entry | None) -> None:
         if entry is None:
@@ -33,13 +35,13 @@ class PatternView(widgets.VBox):
                 maps.value = ""
             return
         self.patches.value = strip_html(
-            [picture_html(patches_picture(entry.picture), "The query", width=280)]
+            [picture_html(patches_picture(entry.picture), "The query", width=336)]
         )
         grey = entry.grey
         for name, pictures in pattern_pictures(grey).items():
             counts = PATTERNS[name](grey)[: GRID * GRID].sum(axis=0)
             bars = picture_html(
-                histogram_picture(counts), f"Histogram of the {next(iter(PARTS))}", f"{len(counts)} bins", 520
+                histogram_picture(counts), f"Histogram of the {next(iter(PARTS))}", f"{len(counts)} bins", 300
             )
             figures = [picture_html(picture, title, width=WIDTH) for title, picture in pictures.items()]
             self.maps[name].value = strip_html([*figures, bars])

@@ -67,7 +67,7 @@ def _results_html(hits: list[Hit], weights: dict[str, float], owner: str | None,
         figures.append(
             f'<div class="{"right" if right else "wrong"}" title="{escape(entry.name)}">{figure}</div>'
         )
-    text = f"{known} Right hits: {sum(hit.entry.person == owner for hit in hits)} of {len(hits)}."
+    text = f"{known} Hits that show someone else are marked in red."
     if weights:
         shares = (f"{ATTRIBUTES[name].title.lower()} {weight:.2f}" for name, weight in weights.items())
         text += f" Entropy weights: {', '.join(shares)}."
