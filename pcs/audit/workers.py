@@ -1,6 +1,7 @@
-"""Other processes or a Dask cluster, behind one executor, with results in the order of the files."""
+"""Other processes or a Dask cluster, behind one interface, with results in the order of the files."""
 
 import signal
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
@@ -34,7 +35,12 @@ class Pool:
 
     def __init__(self, size: int) -> None:
         self.size = size
-        self.executor = self._start()
+        self._executor = self._start()
+        self._last: Future[list[bytes]] | None = None
+
+    def submit(self, task: Task, path: Path) -> Future[list[bytes]]:
+        self._last = future = self._executor.submit(task, path)
+        return future
 
     def _start(self) -> Any:
         from joblib.externals.loky import ProcessPoolExecutor
@@ -47,10 +53,14 @@ class Pool:
 
     def recover(self) -> None:
         self.close()
-        self.executor = self._start()
+        self._executor = self._start()
 
     def close(self) -> None:
-        self.executor.shutdown(kill_workers=True)
+        # loky cannot be stopped cleanly while it holds work that it has not handed on.
+        last, deadline = self._last, time.monotonic() + 2
+        while last and not (last.running() or last.done()) and time.monotonic() < deadline:
+            time.sleep(0.005)
+        self._executor.shutdown(kill_workers=True)
 
 
 class Cluster:
@@ -70,14 +80,17 @@ class Cluster:
             self._client.close()
             raise PcsError(f"The Dask scheduler at {address} has no workers.") from error
         self.size = sum(self._client.nthreads().values())
-        self.executor: Executor = self._client.get_executor(pure=False)
+        self._executor: Executor = self._client.get_executor(pure=False)
         self.crashed: type[Exception] = KilledWorker
+
+    def submit(self, task: Task, path: Path) -> Future[list[bytes]]:
+        return self._executor.submit(task, path)
 
     def recover(self) -> None:
         """Dask restarts its own workers."""
 
     def close(self) -> None:
-        self.executor.shutdown(wait=False)
+        self._executor.shutdown(wait=False)
         self._client.close()
 
 
@@ -93,7 +106,7 @@ def in_order(
             future.set_result(known)
             return future
         try:
-            return workers.executor.submit(task, path)
+            return workers.submit(task, path)
         except workers.crashed as error:
             future.set_exception(error)
             return future
@@ -116,7 +129,7 @@ def in_order(
         return [encode(unreadable(CRASHED))] if guilty else future.result()
 
     for path, known in files:
-        # No more than loky hands on at once: it cannot be stopped cleanly with work in its own queue.
+        # No more than loky hands on at once, so that `close` need not wait.
         if len(busy := [future for _, future in waiting if not future.done()]) >= 2 * workers.size:
             wait(busy, return_when=FIRST_COMPLETED)
         waiting.append((path, submit(path, known)))
