@@ -66,9 +66,10 @@ def scan_files(folder: Path) -> list[tuple[str, Path]]:
 def synthetic_gallery(people: int = 9, scans: int = 4) -> Gallery:
     random = np.random.default_rng(0)
     owners = np.repeat(np.arange(1, people + 1), scans).tolist()
+    poses = random.uniform(-1, 1, (len(owners), 3)) * (30, 15, 8)
     depths = [
-        synthetic_scan(person, *random.uniform(-1, 1, 3) * (30, 15, 8), noise=1.5, seed=seed)
-        for seed, person in enumerate(owners)
+        synthetic_scan(person, yaw, pitch, roll, noise=1.5, seed=seed)
+        for seed, (person, (yaw, pitch, roll)) in enumerate(zip(owners, poses, strict=True))
     ]
     faces = [register(to_mesh(checked_depth(depth), KINECT)) for depth in depths]
     return Gallery(faces, [f"person-{person}" for person in owners], KINECT)

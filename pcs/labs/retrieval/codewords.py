@@ -56,7 +56,7 @@ def learn_dictionary(faces: Sequence[Entry]) -> Dictionary:
     by_part = np.split(features - means, len(PARTS), axis=1)
     axes = np.zeros((len(PARTS), means.shape[1], DIMENSIONS), np.float32)
     for part, rows in enumerate(by_part):
-        found = randomized_svd(np.vstack(rows), DIMENSIONS, random_state=0)[2]
+        found = randomized_svd(rows.reshape(-1, means.shape[1]), DIMENSIONS, random_state=0)[2]
         axes[part, :, : len(found)] = found.T
     learner = MiniBatchDictionaryLearning(
         ATOMS,

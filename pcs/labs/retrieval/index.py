@@ -94,7 +94,9 @@ class FaceIndex:
         likeness = self._compare(encoded, attributes[None], method)[0]
         # The query's own perfect score would squeeze all the others' together.
         same = np.flatnonzero(self.descriptors[:, 0] == query.descriptor[0])
-        others = np.delete(np.arange(len(self)), [place for place in same if self.entries[place] is query])
+        others = np.delete(
+            np.arange(len(self)), [place for place in same.tolist() if self.entries[place] is query]
+        )
         if not len(others):
             return Results([], {})
         chances = sigmoid(self.attributes[:, places].T.take(others, axis=1) * signs[:, None])

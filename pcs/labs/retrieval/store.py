@@ -80,8 +80,10 @@ def _from_arrays(arrays: dict[str, Array]) -> FaceIndex:
     descriptors = np.asarray_chkfinite(arrays["descriptors"], np.float32).reshape(len(names), 128)
     jpegs = [each.tobytes() for each in np.split(arrays.pop("jpegs"), ends[1:-1])]
     entries = [
-        Entry(str(person), str(name), *rest)
-        for (person, name), *rest in zip(names, jpegs, attributes, descriptors, strict=True)
+        Entry(str(person), str(name), jpeg, scores, descriptor)
+        for (person, name), jpeg, scores, descriptor in zip(
+            names, jpegs, attributes, descriptors, strict=True
+        )
     ]
     ones = np.ones(len(arrays["postings"]), np.int16)
     postings = sparse.csr_array((ones, arrays["postings"], arrays["posting_ends"]), (WORDS, len(entries)))

@@ -83,7 +83,7 @@ class QueryChooser(widgets.VBox):
     def _seen(self, scene: Scene, still: bool) -> Overlay:
         if self.kind.value == FROM_CAMERA and (still or time.monotonic() - self._searched > LIVE_GAP):
             portrait = self.watcher.portrait
-            self._set(portrait and Entry.of(portrait))
+            self._set(Entry.of(portrait) if portrait else None)
             self._searched = time.monotonic()
         return Overlay().points(scene.face.landmarks) if scene.face else Overlay(caption=NO_FACE)
 
