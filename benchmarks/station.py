@@ -47,6 +47,7 @@ setInterval(() => {
   const smiling = pen.getImageData(0, 0, 1, 1).data[0] < 60;
   // It changed at some time since the last look; taking the earliest errs on the slow side.
   if (smiling !== seen.smiling) Object.assign(seen, { smiling, changedAt: seen.lookedAt });
+  if (!smiling) seen.posedAt ??= seen.changedAt;
   seen.lookedAt = performance.now();
 }, 200);
 """
@@ -56,11 +57,16 @@ UNTIL_SHOTS = """() => new Promise((resolve) => {
     if (root.dataset.screen !== "review") return;
     observer.disconnect();
     await Promise.all([...root.querySelectorAll(".shot img")].map((image) => image.decode()));
-    const answers = seen.answers.slice(from).filter(([at]) => at < seen.changedAt);
-    requestAnimationFrame(() => resolve({ answers, waited: performance.now() - seen.changedAt }));
+    const answers = seen.answers.slice(from).filter(([at]) => at < seen.posedAt);
+    requestAnimationFrame(() => resolve({ answers, waited: performance.now() - seen.posedAt }));
   }).observe(root, { attributeFilter: ["data-screen"] });
+  seen.posedAt = null;
   root.querySelector("[data-id=retake]").click();
 })"""
+UNPLUG = """() => {
+  navigator.mediaDevices.getUserMedia = () => Promise.reject(new Error());
+  document.querySelector("video").srcObject.getTracks()[0].stop();
+}"""
 
 
 def _smile_then_pose() -> Iterator[Rgb]:
@@ -102,8 +108,7 @@ def _ordering(page: Any, folder: Path) -> list[Figure]:
     figures = [Figure("Station: from the chosen shot to its crop", timed("choose", "adjust"), "s")]
     press(page, "next", then="order")
     figures.append(Figure("Station: from Confirm to the queued job", timed("confirm", "done"), "s", "<= 1"))
-    page.evaluate("navigator.mediaDevices.getUserMedia = () => Promise.reject(new Error())")
-    page.evaluate("document.querySelector('video').srcObject.getTracks()[0].stop()")
+    page.evaluate(UNPLUG)
     for side in (1100, 3500):
         path = folder / f"{side}.jpg"
         path.write_bytes(encode_jpeg(cv2.resize(sample("neutral"), (side, side))))

@@ -175,9 +175,10 @@ class Camera(anywidget.AnyWidget):
         if self.source == "sample":
             self._show(CameraFrame(sample(self.sample), time.monotonic(), still=True))
 
-    def _got_ready(self, _message: dict[str, Any], _payload: bytes) -> None:
+    def _got_ready(self, _message: dict[str, Any], _payload: bytes) -> Overlay | None:
         if self.frame is not None and self.source in ("sample", "upload"):
             self._show(self.frame)
+        return None
 
     def _got_frame(self, message: dict[str, Any], jpeg: bytes) -> Overlay | None:
         still, reduction = bool(message.get("still")), message.get("reduction", 1.0)

@@ -5,7 +5,7 @@ const OVAL = "M50 8a28 36.5 0 0 1 0 73a28 36.5 0 0 1 0-73z";
 function headGuide() {
   return svg(
     "svg",
-    { class: "head-guide", viewBox: "0 0 100 100", "aria-hidden": true },
+    { class: "head-guide", viewBox: "15 0 70 100", "aria-hidden": true },
     svg("path", { class: "shade", d: `M-400-400h900v900h-900z${OVAL}`, "fill-rule": "evenodd" }),
     svg("path", { class: "oval", d: OVAL }),
     svg("path", { class: "ring", d: OVAL, pathLength: 1 }),

@@ -17,6 +17,10 @@ devices.getUserMedia = ({ video }) => {
   return real({ video: { width: 640, height: 480 } });
 };
 """
+FULL_SCREEN = """
+const match = matchMedia.bind(window);
+window.matchMedia = (query) => match(query.includes("fullscreen") ? "all" : query);
+"""
 
 
 def marked_at_top_left(frames):
@@ -85,7 +89,7 @@ def test_from_the_start_screen_to_a_job_in_cups(cups, start_server, open_page):
 
 def test_a_smile_never_fires_and_faults_mend_themselves(server, open_page):
     page = open_page("about:blank", camera=sample_clip("smiling", 20), fps=15)
-    page.add_init_script(TWO_CAMERAS)
+    page.add_init_script(TWO_CAMERAS + FULL_SCREEN)
     page.goto(server.page("station"))
     page.select_option("[data-id=cameras]", "b")
     press(page, "agree", then="aim")
@@ -93,6 +97,7 @@ def test_a_smile_never_fires_and_faults_mend_themselves(server, open_page):
     page.wait_for_selector("[data-id=manual]")  # offered after eight seconds of refusals
     assert page.get_attribute(".pcs-station", "data-screen") == "aim"
     assert page.get_attribute(".head-guide", "data-hold") == "0"
+    assert not page.locator("[data-id=upload]").count(), "a kiosk's file dialog would show stored orders"
 
     page.evaluate("window.unplugged = true; document.querySelector('video').srcObject.getTracks()[0].stop()")
     page.wait_for_selector(".camera-notice:has-text('No camera was found')")

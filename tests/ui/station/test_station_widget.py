@@ -5,6 +5,7 @@ import json
 
 import pytest
 
+from pcs.errors import MissingModelError
 from pcs.gates.gate import Gate
 from pcs.gates.registry import register_gate, unregister_gate
 from pcs.images import encode_jpeg
@@ -223,3 +224,12 @@ def test_a_broken_set_up_is_named_and_can_be_mended_without_a_restart(home, mist
     write_settings(home, {})
     booth.ask("ready")
     assert booth.view["screen"] == "start"
+
+
+def test_a_missing_model_is_named(home, monkeypatch):
+    def missing():
+        raise MissingModelError("vit.onnx is missing.")
+
+    monkeypatch.setattr("pcs.ui.station.page._warm_up", missing)
+    view = Booth().view
+    assert (view["screen"], view["detail"]) == ("fault", "vit.onnx is missing.")
