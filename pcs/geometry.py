@@ -37,6 +37,10 @@ class Box(NamedTuple):
         left, top, right, bottom = self
         return np.array([(left, top), (right, top), (right, bottom), (left, bottom)], float)
 
+    def mirrored(self, width: int) -> "Box":
+        """The same place in the mirror image of a picture `width` pixels wide."""
+        return Box(width - 1 - self.right, self.top, width - 1 - self.left, self.bottom)
+
     def contains(self, x: float, y: float) -> bool:
         return self.left <= x <= self.right and self.top <= y <= self.bottom
 
@@ -101,8 +105,10 @@ def warp(picture: Array, matrix: Array, size: tuple[int, int]) -> Array:
 
 
 def _span(start: float, stop: float, length: int, step: int) -> tuple[int, int]:
-    """Whole blocks of `step` pixels on a fixed grid, so that a moving face is sampled alike."""
-    return max(0, math.floor(start / step)) * step, min(length // step, math.ceil(stop / step) + 1) * step
+    """Whole blocks of `step` pixels on a centred grid, so that a moved or mirrored face is sampled alike."""
+    first, blocks = length % step // 2, length // step
+    low, high = math.floor((start - first) / step) - 1, math.ceil((stop - first) / step) + 1
+    return first + max(0, low) * step, first + min(blocks, high) * step
 
 
 def shrink(picture: Array, longest: int) -> Array:

@@ -20,7 +20,7 @@ USUAL_WHITE, STOPS_UNDER, STOPS_OVER = 165, 1.8, 1.27
 CLIPPED_SHARE = 0.15
 USUAL_SKIN_TINT, USUAL_EYE_TINT, CAST = np.array([0.25, 0.13]), np.array([0.11, 0.03]), 0.21
 LEAST_SKIN_TINT = 0.06
-RED_EYE = 0.15
+RED_EYE = 0.18
 CLUTTER, DARKNESS = 6, 40
 
 
@@ -38,7 +38,7 @@ def colour(scene: Scene) -> float:
     # A cast tints the eyes as well as the skin; a complexion does not.
     cast = np.linalg.norm(skin - USUAL_SKIN_TINT + eyes - USUAL_EYE_TINT) / 2 / CAST
     greyness = 2 - np.linalg.norm(skin) / LEAST_SKIN_TINT
-    return float(max(cast, greyness, light.pupil_redness(face.chip, face.irises) / RED_EYE))
+    return float(max(cast, greyness, light.pupil_redness(face.chip, face.chip_landmarks) / RED_EYE))
 
 
 def _wall(scene: Scene) -> Wall:

@@ -14,7 +14,7 @@ from pcs.vision.scene import Scene
 CUT_OFF = "The face is cut by the edge of the picture"
 EYES_HIDDEN = "The eyes are hidden"
 MOUTH_HIDDEN = "The mouth is hidden"
-HIDDEN = 0.6  # the probability from which a feature counts as covered
+HIDDEN = 0.5  # the probability from which a feature counts as covered
 
 
 def _in_picture(scene: Scene, points: slice) -> Face:

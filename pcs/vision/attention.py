@@ -1,9 +1,11 @@
 """Where the ViT looks."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from pcs.arrays import Array
-from pcs.vision.vit import GRID
+from pcs.vision.vit import GRID, PATCH_SIDE
 
 
 def rollout(attention: Array) -> Array:
@@ -14,3 +16,9 @@ def rollout(attention: Array) -> Array:
         flow = (layer + identity) / 2 @ flow
     patches = flow[0, 1:]
     return (patches / patches.sum()).reshape(GRID, GRID)
+
+
+def covering(pixels: Array, patches: Iterable[int]) -> Array:
+    """The ViT's input with these patches at the face's mean brightness."""
+    hidden = np.isin(np.arange(GRID**2), list(patches)).reshape(GRID, GRID)
+    return pixels * ~hidden.repeat(PATCH_SIDE, 0).repeat(PATCH_SIDE, 1)

@@ -8,28 +8,32 @@ import numpy as np
 from pcs.arrays import Array, Grey
 
 CELL = 4  # pixels
-BINS = 9  # over 180 degrees; bin k is centred on 20 k
+# Over the whole circle, so bin k is centred on 40 k degrees. Dalal and Triggs fold it in half, but an
+# iris is always darker than what surrounds it, and keeping that sign saves a third of the errors.
+BINS = 9
+SPREAD = 1.2  # pixels over which a vote spreads, so that it does not jump from cell to cell
 
 
 class Gradients(NamedTuple):
     x: Array
     y: Array
     magnitude: Array
-    orientation: Array  # degrees, 0 to 180, clockwise from the x axis
+    orientation: Array  # degrees, 0 to 360, clockwise from the x axis
 
 
 def gradients(patch: Grey) -> Gradients:
     """Equations 4 and 5: the Sobel derivatives, their size and their direction."""
     x = cv2.Sobel(patch, cv2.CV_32F, 1, 0)
     y = cv2.Sobel(patch, cv2.CV_32F, 0, 1)
-    return Gradients(x, y, np.sqrt(x * x + y * y), np.degrees(np.arctan2(y, x)) % 180)
+    return Gradients(x, y, np.sqrt(x * x + y * y), np.degrees(np.arctan2(y, x)) % 360)
 
 
 def cell_histograms(found: Gradients, cell: int = CELL) -> Array:
     """Rows x columns x bins. Each pixel shares its magnitude between the two nearest directions."""
-    position = found.orientation[..., None] * (BINS / 180)
+    position = found.orientation[..., None] * (BINS / 360)
     distance = np.abs(position - np.arange(BINS, dtype=np.float32))
     votes = np.maximum(1 - np.minimum(distance, BINS - distance), 0) * found.magnitude[..., None]
+    votes = cv2.GaussianBlur(votes.astype(np.float32), (7, 7), SPREAD)
     rows, columns = votes.shape[0] // cell, votes.shape[1] // cell
     return votes[: rows * cell, : columns * cell].reshape(rows, cell, columns, cell, BINS).sum(axis=(1, 3))
 

@@ -10,6 +10,7 @@ from pcs.vision.landmarks import EYES
 GAMMA = 2.2
 PATCH_HALF = 7
 CLIPPED = 245
+PUPIL_PIXELS = 25
 
 
 def skin_spots(landmarks: Points) -> Array:
@@ -93,8 +94,8 @@ def skin_colour(chip: Rgb, landmarks: Points) -> Array:
     return colours_at(chip, skin_spots(landmarks)).reshape(-1, 3).mean(axis=0)
 
 
-def pupil_redness(chip: Rgb, irises: Points) -> float:
-    """How far red exceeds twice the other colours in the redder pupil, 0 to 1. Brown eyes stay near 0."""
-    pupils = np.array([cv2.getRectSubPix(chip, (7, 7), iris) for iris in irises.tolist()], float)
-    excess = (pupils[..., 0] - 2 * pupils[..., 1:].max(axis=-1)).reshape(2, -1)
-    return float(max(0, np.percentile(excess, 80, axis=1).max() / 255))
+def pupil_redness(chip: Rgb, landmarks: Points) -> float:
+    """How far red exceeds twice the other colours in the eyes' reddest pixels, 0 to 1. Brown stays near 0."""
+    pixels = chip[eye_mask(landmarks, chip.shape)].astype(float)
+    excess = np.sort(pixels[:, 0] - 2 * pixels[:, 1:].max(axis=1))[-PUPIL_PIXELS:]
+    return float(max(0, excess.sum() / PUPIL_PIXELS / 255))

@@ -2,10 +2,12 @@
 
 from functools import cached_property
 
+import cv2
+
 from pcs.arrays import Points, Rgb
 from pcs.vision.detect import NEAR_SHARE, Detection, Detector, default_detector, detect
 from pcs.vision.face import Face
-from pcs.vision.landmarks import find_landmarks
+from pcs.vision.landmarks import find_landmarks, mirror
 from pcs.vision.timing import stage
 
 
@@ -20,10 +22,24 @@ class Scene:
     def detector(self) -> str:
         return self.finder.name
 
+    @cached_property
+    def _either_way(self) -> tuple[Rgb, bool]:
+        """The one of the picture and its mirror image that both would choose, and whether it is the latter.
+
+        Detectors lean to one side, so only this way do the two get the same landmarks and verdict.
+        """
+        rows, half = self.rgb[:: 1 + len(self.rgb) // 16, :, 1], self.rgb.shape[1] // 2
+        flipped = bool(rows[:, :half].sum() < rows[:, ::-1][:, :half].sum())
+        return (cv2.flip(self.rgb, 1) if flipped else self.rgb), flipped
+
     @stage
     def detections(self) -> list[Detection]:
         """Largest first."""
-        return detect(self.rgb, self.finder)
+        picture, flipped = self._either_way
+        found = detect(picture, self.finder)
+        return (
+            [each._replace(box=each.box.mirrored(picture.shape[1])) for each in found] if flipped else found
+        )
 
     @property
     def near_faces(self) -> list[Detection]:
@@ -34,7 +50,13 @@ class Scene:
 
     @stage
     def landmarks(self) -> Points | None:
-        return find_landmarks(self.rgb, self.detections[0].box) if self.detections else None
+        if not self.detections:
+            return None
+        (picture, flipped), box, width = self._either_way, self.detections[0].box, self.rgb.shape[1]
+        del self._either_way  # a second copy of a large picture is not worth keeping
+        if flipped:
+            return mirror(find_landmarks(picture, box.mirrored(width)), width)
+        return find_landmarks(picture, box)
 
     @cached_property
     def face(self) -> Face | None:

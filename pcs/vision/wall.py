@@ -63,7 +63,9 @@ def _hair(lab: Array, remoteness: Array, y: Array) -> Array:
     hair = np.median(lab[scalp], axis=0)
     wall = np.median(lab[remoteness >= np.quantile(remoteness[outside], 0.9)], axis=0)
     hairy = np.linalg.norm(lab - hair, axis=2) < 0.8 * np.linalg.norm(wall - hair) - 5
-    _, parts = cv2.connectedComponents(((hairy | (remoteness < 1)) & (remoteness < HAIR_REACH)).view(np.uint8))
+    _, parts = cv2.connectedComponents(
+        ((hairy | (remoteness < 1)) & (remoteness < HAIR_REACH)).view(np.uint8)
+    )
     head = parts == parts[round(-TOP * PIXELS_PER_UNIT), round(-LEFT * PIXELS_PER_UNIT)]
     return cv2.dilate((head & hairy).view(np.uint8), np.ones((5, 5), np.uint8)).view(bool)
 

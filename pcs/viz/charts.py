@@ -137,7 +137,7 @@ def glyphs(slide: Slide, area: Area, histograms: Array, colour: str = WHITE, bac
         slide.box(area, NIGHT, radius=6)
     rows, columns = histograms.shape[:2]
     centres = area.place((np.indices((rows, columns))[::-1].transpose(1, 2, 0) + 0.5) / (columns, rows))
-    angles = np.arange(BINS) * np.pi / BINS
+    angles = np.arange(BINS) * 2 * np.pi / BINS
     strengths = histograms / max(float(histograms.max()), 1e-9)
     step = area.width / columns
     # An edge runs across its gradient.

@@ -19,7 +19,7 @@ STATUS = {"pass": (BLUE, PALE_BLUE), "fail": (RUST, PALE_RUST), "unassessed": (M
 
 HEAT = (NIGHT, "#4a1d7a", "#b5367a", "#f9872e", "#fcf4a3")
 SIGNED = (BLUE, SKY, "#f7f7f7", ORANGE, RUST)
-DIRECTIONS = (SKY, YELLOW, "#f07020", "#c86fe0", SKY)  # a circle, since 180 degrees is 0 again
+DIRECTIONS = (SKY, YELLOW, "#f07020", "#c86fe0", SKY)  # a circle, since 360 degrees is 0 again
 
 
 def ramp(values: Array, colours: Sequence[str]) -> Rgb:

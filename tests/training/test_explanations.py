@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from pcs.samples import PEOPLE, sample
-from pcs.training import explanations
+from pcs.training.evaluation import explanations
 from pcs.vision import vit
 from pcs.vision.scene import Scene
 

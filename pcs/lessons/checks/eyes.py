@@ -37,24 +37,24 @@ def cell_histogram(answer: Any) -> str:
 
     bins = np.eye(hog.BINS)
     expect(
-        found([5], [40]),
+        found([5], [80]),
         5 * bins[2],
-        "one pixel of magnitude 5 at 40°",
+        "one pixel of magnitude 5 at 80°",
         (bins[2], "A pixel votes with its magnitude, not with 1."),
-        hint="Bin k is centred on 20 k degrees.",
+        hint="Bin k is centred on 40 k degrees.",
     )
     expect(
-        found([8], [25]),
+        found([8], [50]),
         6 * bins[1] + 2 * bins[2],
-        "magnitude 8 at 25°",
-        (8 * bins[1], "Share the vote between the bins at 20° and 40°."),
+        "magnitude 8 at 50°",
+        (8 * bins[1], "Share the vote between the bins at 40° and 80°."),
         (2 * bins[1] + 6 * bins[2], "The nearer bin gets the larger share."),
     )
-    expect(found([8], [175]), 6 * bins[0] + 2 * bins[8], "magnitude 8 at 175°", hint="180° is 0° again.")
+    expect(found([8], [350]), 6 * bins[0] + 2 * bins[8], "magnitude 8 at 350°", hint="360° is 0° again.")
     expect(
-        found([1, 2, 4], [60, 60, 60]),
+        found([1, 2, 4], [120, 120, 120]),
         7 * bins[3],
-        "magnitudes 1, 2 and 4, all at 60°,",
+        "magnitudes 1, 2 and 4, all at 120°,",
         hint="Votes add up. `votes[indices] += ...` counts a repeated index once; `np.add.at` does not.",
     )
     return "Sharing the vote is what keeps the features from jumping when an edge turns by a degree."

@@ -35,6 +35,10 @@ def scores(data: Path) -> Iterator[Score]:
 
     rows = datasets.read_labels(data, "cew", "labels_patches.csv")
     patches = np.load(data / "cew" / "patches.npz")["images"][rows.position]
+    # The pipeline mirrors one eye too.
+    patches = [
+        patch[:, ::-1] if side == "R" else patch for patch, side in zip(patches, rows.side, strict=True)
+    ]
     features, truth = np.array([hog(patch) for patch in patches]), (rows.label == "open").to_numpy()
     folds = StratifiedGroupKFold(5).split(features, truth, rows.subject)
     right = cross_val_predict(classifier(features), features, truth, cv=folds) == truth

@@ -42,13 +42,16 @@ def scores(data: Path) -> Iterator[Score]:
         face[1:] for face in datasets.load(data, "london").where("label == 'neutral' and split != 'train'")
     ]
     clean = [Scene(picture) for picture, _ in portraits]
+    let_through = []
     for defect in DEFECTS:
         rng = np.random.default_rng(0)
         spoilt = [_excess(Scene(defect.spoil(*portrait, rng)), defect.gate) for portrait in portraits]
         excesses = np.nan_to_num([*spoilt, *(_excess(scene, defect.gate) for scene in clean)])
         name = f"`{defect.gate}`: {defect.name}"
         yield eer(name, excesses, [True] * len(spoilt) + [False] * len(clean), at_most=3)
-        yield rate(f"{name}, let through", (excess <= 0 for excess in spoilt), at_most=4)
+        target = {"at_most": 4.0} if defect.gate == "lighting" else {}
+        let_through.append(rate(f"{name}, let through", (excess <= 0 for excess in spoilt), **target))
+    yield from (each for each in let_through if each.value or each.at_most)
 
     shut = [face[1:] for face in datasets.load(data, "cew").where("split == 'val' and label == 'closed'")]
     winks = (

@@ -3,7 +3,7 @@
 import numpy as np
 
 from pcs.vision import vit
-from pcs.vision.attention import rollout
+from pcs.vision.attention import covering, rollout
 from pcs.vision.vit import GRID
 from pcs.viz import charts
 from pcs.viz.palette import BLUE, GREY, INK, MUTED, ORANGE, PAPER, WHITE
@@ -23,7 +23,7 @@ MOST_ATTENDED = 6
 
 def draw(slide: Slide, view: View, choices: Choices) -> None:
     face, covered = view.face, choices.covered
-    pixels = patches.covering(vit.preprocess(face.grey_chip), covered)
+    pixels = covering(vit.preprocess(face.grey_chip), covered)
     reading = vit.read(pixels) if covered else face.reading
     looked_at = rollout(face.reading.attention)
     most = frozenset(np.argsort(-looked_at, axis=None)[:MOST_ATTENDED].tolist())

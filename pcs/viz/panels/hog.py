@@ -49,7 +49,7 @@ def steps(slide: Slide, patch: Grey, features: Array, cell: int) -> None:
         "Sobel x": ramp(0.5 + 0.6 * found.x / strongest, SIGNED),
         "Sobel y": ramp(0.5 + 0.6 * found.y / strongest, SIGNED),
         "Magnitude √(x² + y²)": ramp(strength, HEAT),
-        "Orientation": ramp(found.orientation / 180, DIRECTIONS) * strength[..., None] ** 0.6,
+        "Orientation": ramp(found.orientation / 360, DIRECTIONS) * strength[..., None] ** 0.6,
     }
     for number, (title, pixels) in enumerate(pictures.items()):
         area = Area(40 + 317.5 * number, 230, 250, 250)
@@ -94,6 +94,10 @@ def _histogram(slide: Slide, area: Area, cells: Array, cell: int) -> None:
         height, colour = 170 * vote / max(votes.max(), 1), colour_at(number / BINS, DIRECTIONS)
         slide.box(Area(x - 22, floor - height - 2, 44, height + 2), colour, radius=4)
         slide.text((x, floor - height - 20), f"{vote:.0f}", 22, WHITE, "center")
-        along = 15 * np.array([-np.sin(number * np.pi / BINS), np.cos(number * np.pi / BINS)])
-        slide.lines(np.array([-along, along]) + np.array([x, floor + 26]), colour, 5)
-        slide.text((x, floor + 62), f"{180 * number // BINS}°", 22, WHITE, "center")
+        turn = 2 * np.pi * number / BINS
+        along, brighter = 15 * np.array([(-np.sin(turn), np.cos(turn)), (np.cos(turn), np.sin(turn))])
+        # The edge, with a tick on its brighter side.
+        slide.lines(
+            np.array([(-along, along), ((0, 0), 0.7 * brighter)]) + np.array([x, floor + 26]), colour, 5
+        )
+        slide.text((x, floor + 62), f"{360 * number // BINS}°", 22, WHITE, "center")

@@ -5,7 +5,7 @@ import numpy as np
 
 from pcs.arrays import Array, Grey, Rgb
 from pcs.vision.attention import rollout
-from pcs.vision.vit import GRID, INPUT_SIDE, PATCH_SIDE
+from pcs.vision.vit import GRID, INPUT_SIDE
 from pcs.viz.palette import HEAT, ramp
 from pcs.viz.slide import Area, Slide
 
@@ -13,12 +13,6 @@ from pcs.viz.slide import Area, Slide
 def as_grey(pixels: Array) -> Grey:
     """The network's input as a picture."""
     return np.clip(128 + 44 * pixels, 0, 255).astype(np.uint8)
-
-
-def covering(pixels: Array, patches: frozenset[int]) -> Array:
-    """`pixels` with these patches at the face's mean brightness."""
-    hidden = np.isin(np.arange(GRID**2), list(patches)).reshape(GRID, GRID)
-    return np.where(np.kron(hidden, np.ones((PATCH_SIDE, PATCH_SIDE))), 0, pixels)
 
 
 def heat_colours(weights: Array) -> Rgb:

@@ -1,6 +1,6 @@
 """Whether the ViT's explanations can be trusted: that they are the model's own, and that they matter."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -9,7 +9,9 @@ import numpy as np
 from pcs.arrays import Array
 from pcs.errors import require_extra
 from pcs.metrics import sigmoid, softmax
-from pcs.vision import vit
+from pcs.training import datasets
+from pcs.training.evaluation.score import Score
+from pcs.vision import attention, vit
 from pcs.vision.attention import rollout
 from pcs.vision.face import Face
 
@@ -46,20 +48,30 @@ class Covering(NamedTuple):
     lead_over_random_on_face: tuple[float, float]
 
 
-def onnx_agreement(data: Path) -> Agreement:
+def scores(data: Path) -> Iterator[Score]:
     """On the CK+ and KDEF people outside the training split."""
-    return agreement(unseen_faces(data)[0])
-
-
-def covering_effect(data: Path) -> Covering:
-    """On the CK+ and KDEF people outside the training split."""
-    return covering(*unseen_faces(data))
+    inputs, people = unseen_faces(data)
+    sample, found = f"{len(inputs)} faces, {len(set(people))} people", agreement(inputs)
+    for name, share in (
+        ("ONNX and timm give the same expression", found.same_expression),
+        ("A face's largest difference in any probability, on average", found.mean_probability),
+        ("The same, at worst", found.worst_probability),
+        ("A token's attention that goes elsewhere, on average", found.mean_attention),
+    ):
+        yield Score(name, 100 * share, "%", sample)
+    moved = covering(inputs, people)
+    name = f"Probability moved by covering the {COVERED} most attended patches"
+    yield Score(name, 100 * moved.most_attended, "%", sample)
+    for where, share, (low, high) in (
+        ("anywhere", moved.random, moved.lead_over_random),
+        ("within the face", moved.random_on_face, moved.lead_over_random_on_face),
+    ):
+        lead = 100 * (moved.most_attended - share)
+        yield Score(f"Its lead over random patches {where}", lead, "points", sample, (100 * low, 100 * high))
 
 
 def unseen_faces(data: Path) -> tuple[list[Array], list[str]]:
     """The network's inputs, and whose face each is."""
-    from pcs.training import datasets
-
     inputs, people = [], []
     for name in SETS:
         for row, picture, landmarks in datasets.load(data, name).where("split != 'train'"):
@@ -83,9 +95,9 @@ def agreement(inputs: Iterable[Array]) -> Agreement:
                 _moved(rollout(ours.attention).ravel(), rollout(exact.attention).ravel()),
             )
         )
-    same, probability, attention, rolled = np.mean(rows, axis=0).tolist()
+    same, probability, moved, rolled = np.mean(rows, axis=0).tolist()
     _, worst_probability, _, worst_rollout = np.max(rows, axis=0).tolist()
-    return Agreement(len(rows), same, probability, worst_probability, attention, rolled, worst_rollout)
+    return Agreement(len(rows), same, probability, worst_probability, moved, rolled, worst_rollout)
 
 
 def covering(inputs: list[Array], people: list[str], seed: int = 0) -> Covering:
@@ -104,8 +116,7 @@ def _changes(pixels: Array, random: np.random.Generator) -> list[float]:
     whole = vit.read(pixels)
 
     def change(patches: Array) -> float:
-        hidden = np.isin(ALL_PATCHES, patches).reshape(vit.GRID, vit.GRID)
-        covered = pixels * ~hidden.repeat(vit.PATCH_SIDE, 0).repeat(vit.PATCH_SIDE, 1)
+        covered = attention.covering(pixels, patches)
         return float(_moved(_expressions(whole), _expressions(vit.read(covered))))
 
     by_chance = [
@@ -120,8 +131,8 @@ def _timm_reading(model: Any, pixels: Array) -> vit.Reading:
 
     with torch.no_grad():
         pair = torch.from_numpy(np.stack([pixels, pixels[:, ::-1]])[:, None])
-        logits, embeddings, attention = (each.numpy() for each in model(pair))
-    return vit.Reading((logits[0] + vit.mirror_outputs(logits[1])) / 2, embeddings.mean(axis=0), attention)
+        logits, embeddings, maps = (each.numpy() for each in model(pair))
+    return vit.Reading((logits[0] + vit.mirror_outputs(logits[1])) / 2, embeddings.mean(axis=0), maps)
 
 
 def _expressions(reading: vit.Reading) -> Array:
