@@ -121,11 +121,11 @@ def test_the_glyphs_hold_each_feature_once_and_in_its_cell_s_place():
 
 def test_a_glyph_lies_along_its_edge():
     rows, columns = np.indices((24, 24))
-    falling_edge = np.where(rows > columns, 200, 0).astype(np.uint8)
+    falling_edge = (100 + 4 * (rows - columns * np.tan(np.radians(30)))).astype(np.uint8)
     drawn = Slide("")
     charts.glyphs(drawn, Area(0, 0, 60, 60), cell_histograms(gradients(falling_edge))[2:3, 2:3])
     (start, end), *_ = drawn.marks[-1]["points"]
-    assert np.degrees(np.arctan2(*(end - start)[::-1])) % 180 == pytest.approx(45, abs=10)
+    assert np.degrees(np.arctan2(*(end - start)[::-1])) % 180 == pytest.approx(30, abs=1)
 
 
 def test_a_click_shows_that_cell_s_histogram():
