@@ -20,6 +20,12 @@ class Surface:
         return np.isfinite(self.heights)
 
     @property
+    def used(self) -> tuple[slice, slice]:
+        """The rows and columns that hold any reading."""
+        left, top, width, height = cv2.boundingRect(self.valid.astype(np.uint8))
+        return np.s_[top : top + height, left : left + width]
+
+    @property
     def points(self) -> Array:
         """rows x columns x 3."""
         rows, columns = np.indices(self.heights.shape) * self.pitch

@@ -119,4 +119,5 @@ MAPS = {
 
 def map_picture(geometry: Geometry, name: str) -> Rgb:
     """One of `MAPS`, white where nothing was measured."""
-    return np.where(geometry.trusted[..., None], MAPS[name].colour(geometry).picture, np.uint8(255))
+    picture = MAPS[name].colour(geometry).picture
+    return np.where(geometry.trusted[..., None], picture, np.uint8(255))[geometry.surface.used]

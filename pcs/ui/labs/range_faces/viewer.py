@@ -3,7 +3,6 @@
 from pathlib import Path
 
 import anywidget
-import cv2
 import numpy as np
 import traitlets
 
@@ -17,12 +16,10 @@ class SurfaceViewer(anywidget.AnyWidget):
     grid = traitlets.Dict().tag(sync=True)
 
     def show(self, geometry: Geometry, colours: Rgb) -> None:
-        surface = geometry.surface
-        left, top, width, height = cv2.boundingRect(surface.valid.astype(np.uint8))
-        used = np.s_[top : top + height, left : left + width]
+        surface, used = geometry.surface, geometry.surface.used
         heights = (geometry.heights - np.median(geometry.heights[surface.valid])) / surface.pitch
         self.grid = {
-            "shape": (height, width),
+            "shape": heights[used].shape,
             "heights": np.where(geometry.trusted, heights, np.nan)[used].astype("<f4").tobytes(),
             "normals": geometry.normals[used].astype("<f4").tobytes(),
             "colours": colours[used].tobytes(),
