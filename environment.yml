@@ -5,8 +5,6 @@ channels:
 dependencies:
   - python=3.12
   - pip
-  - hatchling
-  - editables
   # pages
   - jupyterlab>=4.4,<5
   - voila>=0.5.8,<0.6
@@ -26,6 +24,7 @@ dependencies:
   - pandas>=2.2
   - pillow>=11
   - pooch
+  - psutil
   - platformdirs
   - pydantic>=2.7
   - tomli-w
@@ -45,8 +44,8 @@ dependencies:
   - pytest
   - hypothesis
   - aiosmtpd
-  - psutil
   - ruff
   - mypy
+  # pcs itself, and with it the rest of what pyproject.toml names
   - pip:
       - -e .[test,lint]

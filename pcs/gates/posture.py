@@ -6,17 +6,20 @@ from pcs.arrays import Rgb
 from pcs.drawing import marked
 from pcs.gates.gate import Gate, face_of
 from pcs.gates.visibility import whole_face
+from pcs.geometry import scale_of, scaling, transform, warp
+from pcs.vision.align import CHIP_SIDE
 from pcs.vision.landmarks import orientation_ratio
 from pcs.vision.scene import Scene
 
 
 def _axes(scene: Scene) -> Rgb:
     face = face_of(scene)
-    nose = face.chip_landmarks[30]
-    to_chip = face.to_chip[:, :2] * face.eye_distance
-    return marked(
-        face.chip, lines=[np.array([nose, nose + to_chip @ axis[:2]]) for axis in face.pose.axes], dots=[nose]
-    )
+    # Not on the chip, which is upright and so would hide a tilt.
+    view = scaling(0.8 * scale_of(face.to_chip))
+    view[:, 2] += CHIP_SIDE / 2 - transform(view, face.landmarks[29])
+    nose = transform(view, face.landmarks[30])
+    axes = [np.array([nose, nose + CHIP_SIDE / 3 * axis[:2]]) for axis in face.pose.axes]
+    return marked(warp(face.rgb, view, (CHIP_SIDE, CHIP_SIDE)), lines=axes, dots=[nose])
 
 
 def _distances(scene: Scene) -> Rgb:
