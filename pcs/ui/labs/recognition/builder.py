@@ -86,4 +86,4 @@ class UnitBuilder(widgets.VBox):
 
     def _show(self, face: Grey) -> None:
         pictures = step_pictures(self.unit, face, self._projection)
-        self.steps.value = strip_html(picture_html(*each, width=132) for each in pictures)
+        self.steps.value = strip_html(picture_html(*each, width=128) for each in pictures)
