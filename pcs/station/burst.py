@@ -1,6 +1,7 @@
 """Ten different shots of one person, each checked in full, and their ranking."""
 
 from dataclasses import dataclass, field, replace
+from statistics import median
 from typing import Literal
 
 import numpy as np
@@ -15,6 +16,7 @@ from pcs.vision.face import Face
 from pcs.vision.scene import Scene
 
 SHOTS = 10
+SLIP = 0.1  # how much less likely to be neutral than the burst's usual a shot may be
 PREVIEW_SIZE = (490, 630)
 PREVIEW_EYE_DISTANCE = 120
 # What people notice first in their own portrait counts most.
@@ -64,8 +66,16 @@ class Burst:
         person = identify(scene.rgb, scene.face)
         if self.person is None or not self.person.matches(person):
             self.person, self.shots = person, []
-        self.shots.append(Shot(encoded, replace(report, scene=None), _preview(scene, scene.face), time))
-        return "kept"
+        shot = Shot(encoded, replace(report, scene=None), _preview(scene, scene.face), time)
+        self.shots = [*self.shots, shot] if override else without_slips([*self.shots, shot])
+        return "kept" if self.shots[-1] is shot else "refused"
+
+
+def without_slips(shots: list[Shot]) -> list[Shot]:
+    """Drops the start of a smile, which the gate allows so that stern faces pass."""
+    results = [shot.report.gates["expression"] for shot in shots]
+    neutral = [(result.value or 0.0) if result.limits else 1.0 for result in results]
+    return [shot for shot, value in zip(shots, neutral, strict=True) if value >= median(neutral) - SLIP]
 
 
 def _room(result: GateResult) -> float:

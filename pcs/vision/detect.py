@@ -34,7 +34,7 @@ class Detector(Protocol):
 
 class SsdDetector:
     name = "ssd"
-    threshold = 0.5
+    threshold = 0.85  # real faces score above 0.95; clocks, coins and print reach 0.8
     sides: tuple[int, ...] = (150, 300, 900)
     smallest_face = 12
     _MIN_SIDE = 136  # below this its last layer is empty

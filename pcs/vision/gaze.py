@@ -23,7 +23,8 @@ def iris_centres(chip: Grey, landmarks: Points) -> Points:
         patch = cv2.getRectSubPix(chip, _WINDOW, middle.tolist(), patchType=cv2.CV_32F)
         inside = _inside(landmarks[eye] - corner)
         # Lashes and lids are left out: outside the outline counts as the white of the eye.
-        white = np.percentile(patch[inside > 0], 80) if inside.any() else 0
+        levels = np.sort(patch[inside > 0])
+        white = levels[len(levels) * 4 // 5] if len(levels) else 0
         darkness = cv2.GaussianBlur((white - patch) * inside, (0, 0), 0.5 * IRIS_RADIUS * CHIP_EYE_DISTANCE)
         peak = cv2.moments(np.maximum(darkness - 0.7 * darkness.max(), 0))
         centres.append(corner + np.array([peak["m10"], peak["m01"]]) / peak["m00"] if peak["m00"] else middle)

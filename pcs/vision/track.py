@@ -12,7 +12,7 @@ from pcs.vision.face import Face
 from pcs.vision.landmarks import refit
 from pcs.vision.scene import Scene
 
-DETECT_EVERY = 15  # frames; a second face is noticed within this many
+DETECT_EVERY = 24  # frames; a second face is noticed within this many
 # With nobody there, one frame in this many gets the closer, slower look for a small face.
 LOOK_CLOSER_EVERY = 5
 # A followed face that correlates less than this with the last frame's has been lost.

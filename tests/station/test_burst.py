@@ -4,7 +4,7 @@ from pcs.gates.profile import load_profile
 from pcs.images import encode_jpeg
 from pcs.samples import sample
 from pcs.station import identity
-from pcs.station.burst import Burst, Shot
+from pcs.station.burst import Burst, Shot, without_slips
 from pcs.station.session import Patience
 from pcs.station.sitting import Sitting
 from tests.support.station import clip_jpegs, verdict
@@ -23,6 +23,15 @@ def test_a_blink_is_replaced_and_a_repeat_is_not_counted(burst):
     assert outcomes[:12] == ["kept", "repeat", "refused"] + ["kept"] * 9
     assert [shot.encoded for shot in burst.shots] == [first, *others[:9]]
     assert all(shot.report.visitor_ready for shot in burst.shots)
+
+
+def test_a_shot_much_less_neutral_than_the_rest_is_dropped():
+    def kept(*values):
+        shots = [Shot(b"", verdict(expression=value), b"", value) for value in values]
+        return [shot.time for shot in without_slips(shots)]
+
+    assert kept(0.7, 0.95, 0.96, 0.9, 0.97) == [0.95, 0.96, 0.9, 0.97]
+    assert kept(0.6, 0.55, 0.62) == [0.6, 0.55, 0.62]
 
 
 def test_an_override_takes_any_face_but_never_an_empty_picture(burst):

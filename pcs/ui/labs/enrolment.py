@@ -1,5 +1,7 @@
 """Enrolling from the camera, with consent."""
 
+import os
+
 import ipywidgets as widgets
 
 from pcs.errors import PcsError
@@ -10,19 +12,22 @@ from pcs.ui.labs.page import Notice, button, row
 SHOTS = 5
 SHOT_GAP = 0.4  # seconds
 CONSENT = "I am the person in view, and I agree that this page keeps my face in memory while it is open."
+CONSENT_TO_SAVE = "It may also be saved on this computer, where anyone who opens this lab can load it."
 
 
 class Enrolment(widgets.VBox):
     def __init__(self, camera: Camera, roster: Roster) -> None:
         self.camera, self.roster = camera, roster
         self.name = widgets.Text(description="Name", placeholder="A nickname will do")
-        self.consent = widgets.Checkbox(description=CONSENT, indent=False)
+        # Every visitor to the page could load a saved face, so saving is the operator's choice.
+        may_save = bool(os.environ.get("PCS_LAB_SAVE"))
+        wording = f"{CONSENT} {CONSENT_TO_SAVE}" if may_save else CONSENT
+        self.consent = widgets.Checkbox(description=wording, indent=False)
         self.notice = Notice()
         self._who = widgets.Dropdown(description="Enrolled")
-        save = button("Save on this computer", self.save)
-        save.tooltip = "Writes this person's face to disk, where anyone who opens this lab can load it"
-        self._manage = row(self._who, button("Forget", self.forget), save)
-        actions = row(self.name, button("Enrol", self.enrol, True), button("Load saved people", self.load))
+        save, load = button("Save on this computer", self.save), button("Load saved people", self.load)
+        self._manage = row(self._who, button("Forget", self.forget), *[save] * may_save)
+        actions = row(self.name, button("Enrol", self.enrol, True), *[load] * may_save)
         super().__init__([self.consent, actions, self._manage, self.notice])
         roster.listeners.append(self._list)
         self._list()

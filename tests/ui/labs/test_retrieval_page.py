@@ -1,5 +1,6 @@
 import pytest
 
+from pcs.errors import PcsError
 from pcs.samples import sample
 from pcs.ui.labs import source
 from pcs.ui.labs.retrieval import page as retrieval_page
@@ -25,6 +26,13 @@ def test_wrong_hits_are_marked_and_a_query_without_a_face_says_so(lab):
     assert "No face" in lab.search.notice.value and not lab.search.hits.value
     lab.compare()
     assert "LTrP" in lab.scores.value
+
+
+def test_the_index_of_an_operators_folder_cannot_be_downloaded(lab, lab_people, monkeypatch):
+    monkeypatch.setattr(source, "load_people", lambda *_: lab_people)
+    assert lab.download()[1]
+    with pytest.raises(PcsError, match="stay on this machine"):
+        retrieval_page.RetrievalLab("class").download()
 
 
 def test_a_visitor_ticks_saves_and_reloads_in_the_browser(start_server, open_page, tmp_path):

@@ -40,7 +40,7 @@ class LiveDemo(widgets.VBox):
         on_change(self._use_settings, self.threshold, self.pooled)
         source.listeners.append(self._retrain)
         roster.listeners.append(self._use_gallery)
-        enrol = card("Enrol", "Nothing is written to disk unless you save it.", self.enrolment)
+        enrol = card("Enrol", "Faces are kept in memory, and forgotten when the page closes.", self.enrolment)
         identify = card(
             "Identify",
             "The most similar enrolled person is named, or “unknown” below the threshold.",

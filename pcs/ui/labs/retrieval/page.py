@@ -13,7 +13,7 @@ from pcs.ui.labs.page import LabPage, Notice, button, card, row, table_html, tab
 from pcs.ui.labs.retrieval.patterns import PatternView
 from pcs.ui.labs.retrieval.query import QueryChooser
 from pcs.ui.labs.retrieval.search import Search
-from pcs.ui.labs.source import PeopleSource
+from pcs.ui.labs.source import FOLDER, PeopleSource
 
 SUMMARY = (
     "Find a face by its local patterns, and steer the search with attributes (Suchitra, Chitrakala and "
@@ -37,9 +37,7 @@ class RetrievalLab(LabPage):
             "Save and reload",
             "The file holds every name and a small picture of every face. Guard it as you would the photos.",
             row(
-                FileButton(
-                    "Download the index", self.notice, offer=lambda: ("faces.npz", index_bytes(self.index))
-                ),
+                FileButton("Download the index", self.notice, offer=self.download),
                 FileButton("Upload an index", self.notice, self.reload, ".npz"),
             ),
         )
@@ -61,6 +59,11 @@ class RetrievalLab(LabPage):
         if self.search.index is None:
             raise PcsError("The index is empty. Choose some faces, or upload an index.")
         return self.search.index
+
+    def download(self) -> tuple[str, bytes]:
+        if self.source.choice.value == FOLDER:
+            raise PcsError("The operator's faces stay on this machine. Save their index from Python instead.")
+        return "faces.npz", index_bytes(self.index)
 
     def reload(self, name: str, content: bytes) -> None:
         self._use(load_index(content, MAX_BYTES))
