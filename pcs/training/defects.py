@@ -106,7 +106,7 @@ def _wearing(occluder: Callable[[Array, Points, Generator], occluders.Covered]) 
 
 def _side_light(picture: Rgb, landmarks: Points, rng: Generator) -> Rgb:
     return degrade.side_light(
-        picture, landmarks, rng.uniform(1.5, 3), rng.choice([0, np.pi]), rng.uniform(0.1, 0.5)
+        picture, landmarks, rng.uniform(1.5, 3), float(rng.choice([0, np.pi])), rng.uniform(0.1, 0.5)
     )
 
 

@@ -18,7 +18,7 @@ def relight(picture: Array, gain: Array | float) -> Array:
 
 def side_light(picture: Array, landmarks: Points, stops: float, angle: float = 0, edge: float = 0.5) -> Array:
     """Shade by `stops` the part of the face that `angle` (radians) points to, over `edge` face units."""
-    rows, columns = np.indices(picture.shape[:2], np.float32, sparse=True)
+    rows, columns = np.indices((picture.shape[0], picture.shape[1]), np.float32)
     along = np.array([np.cos(angle), np.sin(angle)]) @ invert(face_frame(landmarks))
     position = along[0] * columns + along[1] * rows + along[2] - 0.2 * np.sin(angle)
     gain = 2 ** (-stops * (1 + np.tanh(position / edge)) / 2)

@@ -62,10 +62,8 @@ class Examples:
 
         if "left_eye_open" in labels and labels.get("glasses", 0) == 0 and rng.random() < 0.3:
             # Winks. Open eyes are grafted too, so that the seam tells nothing.
-            side, kind = (
-                rng.integers(2),
-                rng.choice(["shut", "shut", "open"] if labels["left_eye_open"] else ["open"]),
-            )
+            side = int(rng.integers(2))
+            kind = str(rng.choice(["shut", "shut", "open"] if labels["left_eye_open"] else ["open"]))
             chip = occluders.graft(chip, donor(kind), landmarks, (side - 0.5, 0, 0.36, 0.22))
             labels[EYES_OPEN[side]] = float(kind == "open")
         if rng.random() < (0.15 if face.source == "fer2013" else 0.3) and face.source != "aflw2000":

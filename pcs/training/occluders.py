@@ -41,7 +41,7 @@ class _Canvas:
         return self.pixels[y, x].mean(axis=0)
 
     def any_colour(self, low: float = 15, high: float = 245) -> Array:
-        return self.rng.uniform(low, high) * self.rng.uniform(0.8, 1.1, self.pixels.shape[2])
+        return np.multiply(self.rng.uniform(low, high), self.rng.uniform(0.8, 1.1, self.pixels.shape[2]))
 
     def shading(self, depth: float, cells: int = 6) -> Array:
         coarse = self.rng.normal(1, depth, (cells, cells)).astype(np.float32)
@@ -72,7 +72,7 @@ def mask(picture: Array, landmarks: Points, rng: Generator) -> Covered:
     top = rng.uniform(0.2, 0.45) if rng.random() < 0.75 else rng.uniform(0.75, 0.88)
     edge = np.array([(0.15, top), (0.5, top + 0.12), (1, top + 0.15), (0.95, 1.2), (0.6, 1.75), (0.2, 1.95)])
     outline = np.vstack([edge, edge[::-1] * (-1, 1)]) + rng.normal(0, 0.04, (12, 2))
-    colour = canvas.any_colour() * canvas.shading(rng.uniform(0, 0.1), rng.integers(4, 24))
+    colour = canvas.any_colour() * canvas.shading(rng.uniform(0, 0.1), int(rng.integers(4, 24)))
     canvas.paint(canvas.polygon(outline), colour)
     for height in np.linspace(top + 0.35, 1.4, rng.integers(0, 4)):
         canvas.paint(
@@ -123,9 +123,9 @@ def thing(picture: Array, landmarks: Points, rng: Generator) -> Covered:
     if rng.random() < 0.25:
         centre[0], radii[0] = 0, rng.uniform(0.9, 1.3)
     colour = canvas.skin() * rng.uniform(0.85, 1.15) if rng.random() < 0.35 else canvas.any_colour(0, 255)
-    pattern = canvas.shading(rng.choice([0, 0.04, 0.3]), rng.integers(4, 50))
+    pattern = canvas.shading(float(rng.choice([0, 0.04, 0.3])), int(rng.integers(4, 50)))
     canvas.paint(
-        canvas.polygon(_oval(centre, radii, rng.choice([1, 2, 20]))),
+        canvas.polygon(_oval(centre, radii, float(rng.choice([1, 2, 20])))),
         colour * pattern,
         1,
         rng.uniform(0, 0.04),
@@ -162,7 +162,7 @@ def glare(picture: Array, landmarks: Points, rng: Generator) -> Covered:
     """Glasses with a window or a flash reflected in front of the eyes."""
     canvas = _Canvas(picture, landmarks, rng)
     _, radii = _spectacles(canvas)
-    spot = _oval(rng.normal(0, 0.06, 2), radii * rng.uniform(0.35, 0.8, 2), rng.choice([1, 4]))
+    spot = _oval(rng.normal(0, 0.06, 2), radii * rng.uniform(0.35, 0.8, 2), float(rng.choice([1, 4])))
     for x in [(-0.5, 0.5), (-0.5, 0.5), (-0.5,), (0.5,)][rng.integers(4)]:
         shine = canvas.polygon(spot + np.array([x, 0]))
         canvas.paint(shine, np.array(255.0), rng.uniform(0.7, 1), rng.uniform(0.01, 0.05))

@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass
 from functools import cache, cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -46,7 +47,7 @@ class EyeSvm:
         return np.square(self.support_vectors).sum(axis=1)
 
     def save(self, path: Path) -> None:
-        stored = asdict(self) | {"support_vectors": self.support_vectors.astype(np.float16)}
+        stored: dict[str, Any] = asdict(self) | {"support_vectors": self.support_vectors.astype(np.float16)}
         np.savez_compressed(path, version=1, **stored)
 
     @classmethod

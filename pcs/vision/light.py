@@ -53,7 +53,7 @@ def unevenness(chip: Grey, landmarks: Points) -> float:
     bridge = colours_at(chip, landmarks[[27, 28]]).max()
     # This differs twice as much between evenly lit faces.
     downwards = abs(stops(bridge, pairs.mean())) / 2
-    return float(max(sideways, downwards))
+    return max(float(sideways), float(downwards))
 
 
 def eye_mask(landmarks: Points, shape: tuple[int, ...]) -> Array:
