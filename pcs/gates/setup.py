@@ -18,17 +18,19 @@ NO_WALL = "The picture shows no background beside the head"
 # A gate with several causes reports the worst, each as a multiple of its allowance here.
 USUAL_WHITE, STOPS_UNDER, STOPS_OVER = 165, 1.8, 1.27
 CLIPPED_SHARE = 0.15
+USUAL_BLACK, WASHED_OUT = 70, 50
 USUAL_SKIN_TINT, USUAL_EYE_TINT, CAST = np.array([0.25, 0.13]), np.array([0.11, 0.03]), 0.21
-LEAST_SKIN_TINT = 0.06
+LEAST_SKIN_TINT, LEAST_TINT_SPREAD = 0.06, 0.015
 RED_EYE = 0.18
-CLUTTER, DARKNESS = 6, 40
+CLUTTER, SHADOW, DARKNESS = 6, 0.12, 40
 
 
 def exposure(scene: Scene) -> float:
     chip, points = whole_face(scene).chip, face_of(scene).chip_landmarks
     stops = float(light.stops(light.white_level(chip, points), USUAL_WHITE))
     burnt = float(light.clipped(chip, points)[light.face_mask(points, chip.shape)].mean())
-    return max(stops / (STOPS_OVER if stops > 0 else STOPS_UNDER), burnt / CLIPPED_SHARE, key=abs)
+    washed = max(0, light.black_level(chip, points) - USUAL_BLACK) / WASHED_OUT
+    return max(stops / (STOPS_OVER if stops > 0 else STOPS_UNDER), burnt / CLIPPED_SHARE, washed, key=abs)
 
 
 def colour(scene: Scene) -> float:
@@ -37,7 +39,8 @@ def colour(scene: Scene) -> float:
     eyes = light.tint(light.eye_white(face.chip, face.chip_landmarks))
     # A cast tints the eyes as well as the skin; a complexion does not.
     cast = np.linalg.norm(skin - USUAL_SKIN_TINT + eyes - USUAL_EYE_TINT) / 2 / CAST
-    greyness = 2 - np.linalg.norm(skin) / LEAST_SKIN_TINT
+    spread = light.tint_spread(face.chip, face.chip_landmarks)
+    greyness = 2 - min(float(np.linalg.norm(skin)) / LEAST_SKIN_TINT, spread / LEAST_TINT_SPREAD)
     return float(max(cast, greyness, light.pupil_redness(face.chip, face.chip_landmarks) / RED_EYE))
 
 
@@ -49,7 +52,7 @@ def _wall(scene: Scene) -> Wall:
 
 def background(scene: Scene) -> float:
     wall = _wall(scene)
-    return max(wall.clutter / CLUTTER, (100 - wall.lightness) / DARKNESS)
+    return max(wall.clutter / CLUTTER, wall.shadow / SHADOW, (100 - wall.lightness) / DARKNESS)
 
 
 def _edges(scene: Scene) -> Rgb:

@@ -83,6 +83,28 @@ def dark_wall(picture: Rgb, landmarks: Points, rng: Generator) -> Rgb:
     return _behind(picture, landmarks, np.broadcast_to(rng.integers(10, 110, 3), picture.shape))
 
 
+def wall_shadow(picture: Rgb, landmarks: Points, rng: Generator) -> Rgb:
+    """The head's own shadow, as a lamp at one side throws it."""
+    unit = _unit(landmarks)
+    centre = (
+        np.round(landmarks[27] + (_either_way(rng) * rng.uniform(0.9, 1.3) * unit, 0)).astype(int).tolist()
+    )
+    oval = cv2.ellipse(
+        np.zeros(picture.shape[:2]), centre, (int(1.5 * unit), int(2.1 * unit)), 0, 0, 360, 1, -1
+    )
+    gain = 1 - rng.uniform(0.25, 0.5) * cv2.blur(oval, (int(0.15 * unit),) * 2)
+    return _behind(picture, landmarks, picture * gain[..., None])
+
+
+def sepia(picture: Rgb, _landmarks: Points, rng: Generator) -> Rgb:
+    return (to_grey(picture)[..., None] * rng.uniform((0.95, 0.8, 0.6), (1, 0.88, 0.75))).astype(np.uint8)
+
+
+def washed_out(picture: Rgb, _landmarks: Points, rng: Generator) -> Rgb:
+    veil = rng.uniform(0.55, 0.7)
+    return (picture * (1 - veil) + 235 * veil).astype(np.uint8)
+
+
 def cut_off(picture: Rgb, landmarks: Points, rng: Generator) -> Rgb:
     left, top = eye_centres(landmarks).mean(axis=0) - _unit(landmarks) * rng.uniform((0.8, 0.7), (1.15, 1.4))
     return picture[:, int(left) :] if rng.random() < 0.5 else picture[int(top) :]
@@ -138,11 +160,14 @@ DEFECTS = (
         "2 to 3 stops over",
         lambda picture, _, rng: degrade.relight(picture, 2 ** rng.uniform(2, 3)),
     ),
+    Defect("exposure", "washed out", washed_out),
     Defect("colour", "grey", lambda picture, _, _rng: np.dstack([to_grey(picture)] * 3)),
+    Defect("colour", "sepia", sepia),
     Defect("colour", "cast", cast),
     Defect("colour", "red eyes", red_eyes),
     Defect("background", "clutter", cluttered),
     Defect("background", "dark wall", dark_wall),
+    Defect("background", "the head's shadow", wall_shadow),
     Defect("framing", "head cut off", cut_off),
     Defect("resolution", "too few pixels", shrunk),
     Defect("face", "second face", with_companion),

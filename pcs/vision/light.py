@@ -79,6 +79,17 @@ def white_level(chip: Rgb, landmarks: Points) -> float:
     return float(max(eye_white(chip, landmarks).mean(), 0.75 * highlights))
 
 
+def black_level(chip: Rgb, landmarks: Points) -> float:
+    """How bright the pupils and nostrils are. They are black in everyone, unless the picture is washed out."""
+    return float(np.percentile(chip[..., 1][face_mask(landmarks, chip.shape)], 0.3))
+
+
+def tint_spread(chip: Rgb, landmarks: Points) -> float:
+    """How much skin, lips and eyes differ in tint. They do not in a grey or sepia picture."""
+    red, green, _ = chip[face_mask(landmarks, chip.shape)][::3].T + np.float32(1)
+    return float(np.log(red / green).std())
+
+
 def clipped(chip: Rgb, landmarks: Points) -> Array:
     """Where the middle of the face is burnt out. Red saturates first, so green decides."""
     return (chip[..., 1] >= CLIPPED - 15) & (chip[..., 0] >= CLIPPED) & face_mask(landmarks, chip.shape)

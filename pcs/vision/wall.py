@@ -22,6 +22,7 @@ class Wall:
     view: Rgb  # the head and its surroundings, upright and small
     sampled: Array  # which of the view's pixels are taken for wall
     clutter: float  # CIELAB distance from an evenly lit plain wall, on the worse side of the head
+    shadow: float  # the share of the wall just beside the head that is in shadow, on the worse side
     lightness: float  # CIELAB L*, 0 to 100
     colour: Array  # sRGB
 
@@ -38,6 +39,7 @@ def find_wall(rgb: Rgb, frame: Array) -> Wall | None:
     view = warp(rgb, to_view, x.shape[::-1])
     view[~in_picture] = 255
     lab = to_lab(view)
+    beside = [(remoteness > 1) & (remoteness < HAIR_REACH) & side for side in (x < -0.5, x > 0.5)]
     remoteness[_hair(lab, remoteness, y)] = 0
     sides = [(remoteness > 1) & side for side in (x < -0.5, x > 0.5)]
     # Stray locks reach farther still, so only the pixels farthest from the head are trusted.
@@ -52,7 +54,18 @@ def find_wall(rgb: Rgb, frame: Array) -> Wall | None:
     stray = np.zeros(x.shape)
     stray[sampled] = _from_plane(lab[sampled], x[sampled], y[sampled])
     clutter = max(float(np.percentile(stray[side], 80)) for side in sides)
-    return Wall(view, sampled, clutter, float(np.median(lab[sampled, 0])), np.median(view[sampled], axis=0))
+    usual = np.median(lab[sampled], axis=0)
+    shaded = _shaded(lab, usual)
+    shadow = max(float((shaded & side).sum() / max(side.sum(), 4 * MIN_PIXELS)) for side in beside)
+    return Wall(view, sampled, clutter, shadow, float(usual[0]), np.median(view[sampled], axis=0))
+
+
+def _shaded(lab: Array, wall: Array) -> Array:
+    """A shadow is the wall's colour, darker but not black, and smoother than any hair."""
+    darker = wall[0] - lab[..., 0]
+    roughness = cv2.morphologyEx(darker, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+    same_colour = np.linalg.norm(lab[..., 1:] - wall[1:], axis=2) < 6
+    return (darker > 12) & (darker < 50) & (roughness < 3) & same_colour
 
 
 def _hair(lab: Array, remoteness: Array, y: Array) -> Array:
