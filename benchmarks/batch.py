@@ -51,6 +51,8 @@ def run() -> list[Figure]:
         root = Path(scratch)
         saved, usual = root / "run.jsonl", _folder(root / "usual", stills, FILES)
         cold = median_ms(lambda: _check(saved, usual / "00000.jpg", "--fresh"), 3)
+        helping = [sys.executable, "-m", "pcs", "--help"]
+        helped = median_ms(lambda: subprocess.run(helping, check=True, capture_output=True))
         one, two = (_check(saved, usual, "--fresh", "--jobs", jobs)[0] for jobs in (1, 2))
         resumed = _check(saved, usual)[0]
         few, many = (
@@ -59,6 +61,7 @@ def run() -> list[Figure]:
         clip = write_clip(root / "clip.avi", frames=CLIP_FRAMES)
         per_frame = median_ms(lambda: list(Batch(clip, run=False).records()), 1) / CLIP_FRAMES
     return [
+        Figure("pcs --help", helped / 1000, "s", "<= 0.3"),
         Figure("pcs check, one file from cold", cold / 1000, "s", "<= 1.5"),
         Figure("pcs check, 1,000 stills of 720p, one core", FILES / one, "files/s"),
         Figure("pcs check, 1,000 stills of 720p, two cores", FILES / two, "files/s"),
