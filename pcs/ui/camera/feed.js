@@ -23,7 +23,6 @@ class Feed {
     this.devices = [];
     this.device = "";
     this.interval = 0; // Least milliseconds between frames sent; Infinity sends none.
-    this.lanes = 1; // Frames that may be under way at once.
     this.underWay = this.sentAt = this.shownAt = this.triedAt = this.openings = 0;
     this.wanted = this.opening = this.fresh = this.held = false;
     this.shooting = null;
@@ -128,7 +127,8 @@ class Feed {
   async pump() {
     const now = performance.now();
     const due = this.fresh && now - this.sentAt >= this.interval;
-    if (!due || this.held || this.shooting || this.underWay >= this.lanes || !this.video.videoWidth) return;
+    const busy = this.held || this.shooting || this.underWay >= this.model.get("lanes");
+    if (!due || busy || !this.video.videoWidth) return;
     this.fresh = false;
     this.sentAt = now;
     const jpeg = this.grab(this.model.get("frame_side"), 0.85);

@@ -73,6 +73,7 @@ class Camera(anywidget.AnyWidget):
         sample      the name of a picture in `pcs.samples`
         frozen      hold the camera's current frame
         frame_side  the longer side of live frames, in pixels
+        lanes       how many frames may be under way at once; 2 gives more of them, each a little later
         mirror      whether the camera's preview is mirrored; uploads and samples never are
         controls    whether the row of source buttons shows
         problem     "" or why there is no stream: denied, missing, busy, insecure, stalled (set by the page)
@@ -90,6 +91,7 @@ class Camera(anywidget.AnyWidget):
     sample = traitlets.Unicode("neutral").tag(sync=True)
     frozen = traitlets.Bool(False).tag(sync=True)
     frame_side = traitlets.Int(640).tag(sync=True)
+    lanes = traitlets.Int(1).tag(sync=True)
     mirror = traitlets.Bool(True).tag(sync=True)
     controls = traitlets.Bool(True).tag(sync=True)
     problem = traitlets.Unicode("").tag(sync=True)

@@ -30,7 +30,7 @@ class Explorer(Box):
         load_models()
         self.panels = Panels(panel, profile or load_settings().profile, offer_profiles=True)
         # Not mirrored, so that the preview and the panels agree on left and right.
-        self.camera = Camera(self.on_frame, source=source, mirror=False)
+        self.camera = Camera(self.on_frame, source=source, mirror=False, lanes=2)
         self._tracker, self._measurer, self._history = Tracker(), LiveMeasurer(), History()
         super().__init__([self.camera, self.panels])
         self.add_class("pcs-explorer")

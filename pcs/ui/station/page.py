@@ -50,7 +50,7 @@ class Station(Camera):
         patience: Patience | None = None,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
-        super().__init__(self._watch, frame_side=LIVE_SIDE)
+        super().__init__(self._watch, frame_side=LIVE_SIDE, lanes=2)
         self._choices = profile, document
         self._patience, self._clock = patience or Patience(), clock
         self._welcome()

@@ -28,7 +28,6 @@ class Booth {
       onSilence: () => this.showCover(),
     });
     this.feed = new Feed(model, this.link, this.stage.video, () => this.showCamera());
-    this.feed.lanes = 2; // The page encodes the next frame while Python judges this one.
     this.feed.interval = Infinity;
     this.feed.onAnswer = (roundTrip) => this.root.dispatchEvent(new CustomEvent("answer", { detail: roundTrip }));
     Object.assign(this, { view: null, screen: null, leaving: null, pictures: [], draft: {} });
