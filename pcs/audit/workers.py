@@ -1,5 +1,6 @@
 """Other processes or a Dask cluster, behind one interface, with results in the order of the files."""
 
+import logging
 import signal
 import time
 from collections import deque
@@ -28,6 +29,12 @@ def cores() -> int:
     return cpu_count()
 
 
+def _defer_to_parent() -> None:
+    """The parent takes Ctrl+C, and has already said which models are missing."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    logging.getLogger("pcs").setLevel(logging.ERROR)
+
+
 class Pool:
     """Processes that start with the first file. Unlike multiprocessing's, they suit notebooks and scripts."""
 
@@ -45,11 +52,7 @@ class Pool:
     def _start(self) -> Any:
         from joblib.externals.loky import ProcessPoolExecutor
 
-        # Ctrl+C is for the parent, which then ends them.
-        ignore = (signal.SIGINT, signal.SIG_IGN)
-        return ProcessPoolExecutor(
-            self.size, timeout=IDLE_SECONDS, env=_ONE_THREAD, initializer=signal.signal, initargs=ignore
-        )
+        return ProcessPoolExecutor(self.size, env=_ONE_THREAD, initializer=_defer_to_parent)
 
     def recover(self) -> None:
         self.close()

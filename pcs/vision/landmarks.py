@@ -11,7 +11,7 @@ from pcs.assets import find_model
 from pcs.geometry import Box, invert, similarity, transform, warp
 from pcs.vision.align import anchors, to_grey
 
-JAW, BROWS, NOSE, MOUTH = slice(0, 17), slice(17, 27), slice(27, 36), slice(48, 68)
+JAW, MOUTH = slice(0, 17), slice(48, 68)
 EYES = slice(36, 42), slice(42, 48)  # image-left first
 # The number that each point has in the mirrored picture.
 MIRRORED = np.r_[

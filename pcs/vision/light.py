@@ -80,7 +80,7 @@ def white_level(chip: Rgb, landmarks: Points) -> float:
 
 
 def black_level(chip: Rgb, landmarks: Points) -> float:
-    """How bright the pupils and nostrils are. They are black in everyone, unless the picture is washed out."""
+    """How bright the pupils and nostrils are. They are black in everyone, unless washed out."""
     return float(np.percentile(chip[..., 1][face_mask(landmarks, chip.shape)], 0.3))
 
 

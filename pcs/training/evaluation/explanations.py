@@ -31,8 +31,7 @@ class Agreement(NamedTuple):
     mean_probability: float  # each face's largest difference, over expressions and yes-or-no heads
     worst_probability: float
     mean_attention: float  # the share of a token's attention that goes elsewhere, over all tokens and heads
-    mean_rollout: float  # the share of the rollout that goes elsewhere
-    worst_rollout: float
+    worst_rollout: float  # the share of a face's rollout that goes elsewhere
 
 
 class Covering(NamedTuple):
@@ -95,9 +94,9 @@ def agreement(inputs: Iterable[Array]) -> Agreement:
                 _moved(rollout(ours.attention).ravel(), rollout(exact.attention).ravel()),
             )
         )
-    same, probability, moved, rolled = np.mean(rows, axis=0).tolist()
+    same, probability, moved, _ = np.mean(rows, axis=0).tolist()
     _, worst_probability, _, worst_rollout = np.max(rows, axis=0).tolist()
-    return Agreement(len(rows), same, probability, worst_probability, moved, rolled, worst_rollout)
+    return Agreement(len(rows), same, probability, worst_probability, moved, worst_rollout)
 
 
 def covering(inputs: list[Array], people: list[str], seed: int = 0) -> Covering:
