@@ -8,6 +8,7 @@ from pcs.arrays import Rgb
 from pcs.gates.gate import Gate, Unassessed, face_of
 from pcs.gates.registry import gates
 from pcs.vision.scene import Scene
+from pcs.vision.threads import one_thread
 from pcs.vision.track import Tracker
 
 # Rounded before judging, so that a stored value gives the same verdict as a fresh one.
@@ -25,8 +26,13 @@ class Measurements:
 
 
 def measure(scene: Scene, chosen: Iterable[Gate] | None = None) -> Measurements:
+    with one_thread():
+        return _measure(scene, gates().values() if chosen is None else chosen)
+
+
+def _measure(scene: Scene, chosen: Iterable[Gate]) -> Measurements:
     values, unassessed = {}, {}
-    for gate in gates().values() if chosen is None else chosen:
+    for gate in chosen:
         for name, take in gate.measures.items():
             try:
                 if gate.needs_face:

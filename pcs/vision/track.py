@@ -6,10 +6,11 @@ import cv2
 import numpy as np
 
 from pcs.arrays import Grey, Points, Rgb
-from pcs.geometry import Box
+from pcs.geometry import Box, invert, transform, warp
+from pcs.vision.align import CHIP_SIDE, to_grey
 from pcs.vision.detect import Detection, Detector, detect
 from pcs.vision.face import Face
-from pcs.vision.landmarks import refit
+from pcs.vision.landmarks import JAW, refit
 from pcs.vision.scene import Scene
 
 DETECT_EVERY = 24  # frames; a second face is noticed within this many
@@ -17,6 +18,10 @@ DETECT_EVERY = 24  # frames; a second face is noticed within this many
 LOOK_CLOSER_EVERY = 5
 # A followed face that correlates less than this with the last frame's has been lost.
 MIN_LIKENESS = 0.8
+# Between fits, optical flow carries the landmarks at a quarter of the cost, while the face is calm:
+# no point moves, or changes its look, by more than this many chip pixels or grey levels.
+FIT_EVERY = 3
+CALM_SHIFT, CALM_CHANGE = 2.5, 6
 
 
 class Tracker:
@@ -31,7 +36,8 @@ class Tracker:
         scene = Scene(rgb, self._detector)
         last = self._last.face if self._last and self._last.rgb.shape == rgb.shape else None
         started = perf_counter()
-        followed = _followed(scene, last) if last else None
+        may_flow = self._since_detection % FIT_EVERY != FIT_EVERY - 1
+        followed = _followed(scene, last, may_flow) if last else None
         scene.timings["landmarks"] = (perf_counter() - started) * 1000 - scene.timings.get("chip", 0)
 
         self._since_detection += 1
@@ -52,10 +58,27 @@ class Tracker:
         self._since_detection = 0
 
 
-def _followed(scene: Scene, last: Face) -> Face | None:
-    face = Face(scene.rgb, refit(scene.rgb, last.landmarks), scene.timings)
+def _followed(scene: Scene, last: Face, may_flow: bool) -> Face | None:
+    flowed = _flowed(scene.rgb, last) if may_flow else None
+    face = Face(scene.rgb, refit(scene.rgb, last.landmarks) if flowed is None else flowed, scene.timings)
     likeness = cv2.matchTemplate(_thumbnail(face), _thumbnail(last), cv2.TM_CCOEFF_NORMED)
     return face if likeness[0, 0] >= MIN_LIKENESS else None
+
+
+def _flowed(rgb: Rgb, last: Face) -> Points | None:
+    """The last frame's landmarks, moved along with the picture; None if that would be unsafe."""
+    before = last.chip_landmarks.astype(np.float32)
+    now = to_grey(warp(rgb, last.to_chip, (CHIP_SIDE, CHIP_SIDE)))
+    after, found, change = cv2.calcOpticalFlowPyrLK(
+        last.grey_chip, now, before, None, winSize=(13, 13), maxLevel=0
+    )
+    moved = np.where(found, after - before, np.nan)
+    inner = slice(JAW.stop, None)
+    if not (np.abs(moved[inner]).max() < CALM_SHIFT and change[inner].max() < CALM_CHANGE):
+        return None
+    # The jaw is an edge with nothing to hold on to, so it goes with the rest.
+    moved[JAW] = moved[inner].mean(axis=0)
+    return transform(invert(last.to_chip), before + moved)
 
 
 def _thumbnail(face: Face) -> Grey:
