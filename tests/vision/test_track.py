@@ -1,6 +1,8 @@
 import numpy as np
+import pytest
 
 from pcs.samples import sample, sample_clip
+from pcs.vision.landmarks import mouth_ratio
 from pcs.vision.scene import Scene
 from pcs.vision.track import DETECT_EVERY, Tracker
 
@@ -32,3 +34,11 @@ def test_a_second_face_is_noticed():
     tracker = Tracker()
     assert len(tracker.follow(alone).near_faces) == 1
     assert [len(tracker.follow(pair).near_faces) for _ in range(DETECT_EVERY)][-1] == 2
+
+
+def test_a_sudden_smile_is_fitted_afresh_and_not_carried_by_flow():
+    tracker = Tracker()
+    tracker.follow(sample())
+    followed, fresh = tracker.follow(sample("smiling")).landmarks, Scene(sample("smiling")).landmarks
+    assert mouth_ratio(followed) == pytest.approx(mouth_ratio(fresh), abs=0.03)
+    assert mouth_ratio(followed) > 0.08
