@@ -16,7 +16,8 @@ from pcs.vision.face import Face
 from pcs.vision.scene import Scene
 
 SHOTS = 10
-SLIP = 0.1  # how much less likely to be neutral than the burst's usual a shot may be
+# A shot has slipped if its doubt about a neutral face is this many times the burst's usual, plus a margin.
+SLIP_FACTOR, SLIP_MARGIN = 1.5, 0.03
 PREVIEW_SIZE = (490, 630)
 PREVIEW_EYE_DISTANCE = 120
 # What people notice first in their own portrait counts most.
@@ -74,8 +75,9 @@ class Burst:
 def without_slips(shots: list[Shot]) -> list[Shot]:
     """Drops the start of a smile, which the gate allows so that stern faces pass."""
     results = [shot.report.gates["expression"] for shot in shots]
-    neutral = [(result.value or 0.0) if result.limits else 1.0 for result in results]
-    return [shot for shot, value in zip(shots, neutral, strict=True) if value >= median(neutral) - SLIP]
+    doubts = [1 - (result.value or 0.0) if result.limits else 0.0 for result in results]
+    allowed = SLIP_FACTOR * median(doubts) + SLIP_MARGIN
+    return [shot for shot, doubt in zip(shots, doubts, strict=True) if doubt <= allowed]
 
 
 def _room(result: GateResult) -> float:
