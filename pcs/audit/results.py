@@ -7,6 +7,7 @@ from typing import Any
 from pcs.gates.profile import Profile
 from pcs.gates.registry import gates
 from pcs.records.format import Record, measurements_of
+from pcs.spreadsheet import as_text
 
 LISTED_UNREADABLE = 200
 COLUMNS = ("file", "frame", "verdict", "failed", "detector", "profile", "error")
@@ -33,11 +34,6 @@ def csv_row(result: dict[str, Any]) -> list[Any]:
     for key in gates():
         cells += [result["gates"].get(key, {}).get(part) for part in ("value", "status")]
     return [as_text(cell) for cell in cells]
-
-
-def as_text(cell: Any) -> Any:
-    """A spreadsheet would run text that starts like a formula; after an apostrophe it stays text."""
-    return f"'{cell}" if isinstance(cell, str) and cell.lstrip()[:1] in ("=", "+", "-", "@") else cell
 
 
 def csv_encoding(names: Iterable[str]) -> str:

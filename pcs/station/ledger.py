@@ -8,6 +8,7 @@ from pathlib import Path
 
 from pcs.errors import PcsError
 from pcs.settings import Settings
+from pcs.spreadsheet import as_text
 from pcs.station.orders import Order
 from pcs.station.store import Store
 
@@ -48,16 +49,7 @@ def export(store: Store, settings: Settings, orders: Sequence[Order], target: Pa
     with (target / "orders.csv").open("w", encoding="utf-8-sig", newline="") as file:
         writer = csv.writer(file)
         writer.writerow(rows[0])
-        writer.writerows([_as_text(cell) for cell in row.values()] for row in rows)
-
-
-def _as_text(cell: object) -> object:
-    """A spreadsheet would run a cell that begins like a formula, also after splitting at a semicolon."""
-    if not isinstance(cell, str):
-        return cell
-    return ";".join(
-        f"'{part}" if part.lstrip(' "').startswith(tuple("=+-@")) else part for part in cell.split(";")
-    )
+        writer.writerows([as_text(cell) for cell in row.values()] for row in rows)
 
 
 def _local(moment: datetime | None) -> str:
