@@ -25,7 +25,7 @@ def manifest() -> dict[str, dict[str, Any]]:
     return tomllib.loads((bundled("models") / "manifest.toml").read_text(encoding="utf-8"))["files"]
 
 
-def find_model(name: str, download: bool = True) -> Path:
+def find_model(name: str) -> Path:
     """The path of a model file. A third party's must have its official hash; ours may be retrained."""
     entry = manifest().get(name, {})
     for path in (folder / name for folder in _folders()):
@@ -35,7 +35,7 @@ def find_model(name: str, download: bool = True) -> Path:
             return path
     if "url" not in entry:
         raise MissingModelError(f"{name} is missing. Reinstall pcs, or rebuild it with `pcs train`.")
-    if not download or os.environ.get("PCS_OFFLINE"):
+    if os.environ.get("PCS_OFFLINE"):
         raise _unobtainable(name, entry["url"], "is not on this machine")
     return _download(name, entry["url"], entry["sha256"])
 

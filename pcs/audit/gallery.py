@@ -10,9 +10,10 @@ import pandas as pd
 
 from pcs.arrays import Array, Rgb
 from pcs.audit.measuring import content_hash
-from pcs.audit.run import Run, bounds, live_sides
+from pcs.audit.run import Run, bounds
 from pcs.clips import is_clip, read_clip
 from pcs.errors import UnreadableError
+from pcs.gates.registry import gates
 from pcs.images import read_picture
 
 WORN = ("glasses", "head_covering")
@@ -62,7 +63,7 @@ def nearness(run: Run, gate: str | None = None) -> Array:
         low, high = bounds(run.rules[key].limits)
         if np.isnan(values).all() or (low == high and not gate):  # every count of one face is on the limit
             continue
-        for limit, live in zip((low, high), live_sides(key), strict=True):
+        for limit, live in zip((low, high), gates()[key].live_sides, strict=True):
             if live and np.isfinite(limit):
                 distance = np.fmin(distance, np.abs(values - limit) / (np.nanstd(values) or 1))
     return distance

@@ -9,13 +9,13 @@ import numpy as np
 import pandas as pd
 
 from pcs.arrays import Array
-from pcs.audit.results import as_text, csv_encoding
+from pcs.audit.results import csv_encoding
 from pcs.errors import PcsError
 from pcs.gates.gate import Limits
 from pcs.gates.measure import Measurements
 from pcs.gates.profile import Profile, Rule, load_profile
-from pcs.gates.registry import gates
 from pcs.gates.report import Report
+from pcs.spreadsheet import as_text
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -130,9 +130,3 @@ class Run:
 def bounds(limits: Limits | None) -> tuple[float, float]:
     low, high = limits or (None, None)
     return -np.inf if low is None else low, np.inf if high is None else high
-
-
-def live_sides(gate: str) -> tuple[bool, bool]:
-    """Whether too low, and too high, are faults. A probability's limit of 0 or 1 is only its range."""
-    low, high = bool(gates()[gate].too_low), bool(gates()[gate].too_high)
-    return (low, high) if low or high else (True, True)

@@ -8,10 +8,11 @@ import pandas as pd
 from pcs.arrays import Array
 from pcs.audit.labels import Labels
 from pcs.audit.marks import Marks
-from pcs.audit.run import Run, bounds, live_sides
+from pcs.audit.run import Run, bounds
 from pcs.errors import PcsError
 from pcs.gates.gate import Limits
 from pcs.gates.measure import DECIMALS
+from pcs.gates.registry import gates
 from pcs.metrics import det_curve, wilson_interval
 
 TRUTH_COLUMNS = ("truth", "should_pass", "expected", "compliant")
@@ -133,7 +134,7 @@ def det(run: Run, truth: pd.Series, gate: str) -> pd.DataFrame:
     values, (good, bad) = run.values(gate), _sides(truth)
     if not (good & ~np.isnan(values)).any() or not bad.any():
         raise PcsError("This needs a measured frame that should pass the gate, and one that should not.")
-    (low, high), sides = bounds(run.rules[gate].limits), live_sides(gate)
+    (low, high), sides = bounds(run.rules[gate].limits), gates()[gate].live_sides
     if all(sides) and np.isfinite(low) != np.isfinite(high):
         sides = np.isfinite(low), np.isfinite(high)
     middle = round(

@@ -48,5 +48,11 @@ class Gate:
     note: str = ""
 
     @property
+    def live_sides(self) -> tuple[bool, bool]:
+        """Whether too low, and too high, are faults. A probability's limit of 0 or 1 is only its range."""
+        low, high = bool(self.too_low), bool(self.too_high)
+        return (low, high) if low or high else (True, True)
+
+    @property
     def measures(self) -> dict[str, Measure]:
         return {self.key: self.measure, **self.alternatives}

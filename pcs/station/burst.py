@@ -87,10 +87,10 @@ def _room(result: GateResult) -> float:
     low, high = result.limits
     span = high - low if low is not None and high is not None else max(abs(low or high or 0), 1)
     distances = []
-    # A limit with no instruction is the end of the scale, as 1 is for a probability: nearer is better.
-    if low is not None and (result.gate.too_low or not result.gate.too_high):
+    low_matters, high_matters = result.gate.live_sides
+    if low is not None and low_matters:
         distances.append(result.value - low)
-    if high is not None and (result.gate.too_high or not result.gate.too_low):
+    if high is not None and high_matters:
         distances.append(high - result.value)
     return float(np.clip(len(distances) * min(distances) / span, -1, 1)) if distances and span else 0.0
 

@@ -72,9 +72,7 @@ def run(arguments: argparse.Namespace) -> int:
             )
             raise
     text = "\n".join([*lines, *([""] if lines else []), *_closing_lines(batch, summary, bool(lines))])
-    stream = sys.stderr if arguments.json else sys.stdout
-    encoding = stream.encoding or "utf-8"
-    print(text.encode(encoding, "backslashreplace").decode(encoding), file=stream)
+    print(text, file=sys.stderr if arguments.json else sys.stdout)
     return summary.exit_code
 
 

@@ -26,9 +26,9 @@ def _excess(scene: Scene, key: str) -> float:
     low, high = gate.limits or (None, None)
     if value is None:
         return math.inf
-    # A floor of zero or a ceiling of one that only bounds the scale is not a side that can fail.
-    below = [low - value] if low is not None and gate.too_low else []
-    return max(below + ([value - high] if high is not None and gate.too_high else []))
+    low_matters, high_matters = gate.live_sides
+    below = [low - value] if low is not None and low_matters else []
+    return max(below + ([value - high] if high is not None and high_matters else []))
 
 
 def _winking(picture: Rgb, landmarks: Points, shut: Array, shut_landmarks: Points, side: int) -> Rgb:

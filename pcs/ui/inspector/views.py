@@ -11,8 +11,9 @@ from matplotlib.ticker import MaxNLocator
 from PIL import Image
 
 from pcs.audit import gallery, overview, truth, whatif
-from pcs.audit.run import Run, bounds, live_sides
+from pcs.audit.run import Run, bounds
 from pcs.errors import PcsError
+from pcs.gates.registry import gates
 from pcs.ui.inspector.rendering import data_url
 from pcs.ui.inspector.study import Study
 from pcs.viz.palette import ramp
@@ -141,7 +142,9 @@ def whatif_tab(study: Study) -> Context:
             "share": (place - least) / (most - least),
             "live": live,
         }
-        for name, limit, place, live in zip(("low", "high"), limits, places, live_sides(gate), strict=True)
+        for name, limit, place, live in zip(
+            ("low", "high"), limits, places, gates()[gate].live_sides, strict=True
+        )
     ]
     ticks = [tick for tick in MaxNLocator(9).tick_values(least, most) if least <= tick <= most]
     found = {"bins": rows(bins), "least": round(least, 6), "most": round(most, 6), "sides": sides}
