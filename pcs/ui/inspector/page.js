@@ -117,9 +117,9 @@ function render({ model, el: host }) {
     ask({ ...request, quick });
   }
 
-  // Leaving a field sends its value, and the answer must not replace the button that is being pressed.
+  // Leaving a field sends its value, and the answer must not replace the button or handle that is being pressed.
   root.onpointerdown = ({ target }) => {
-    if (!target.closest("button, a")) return;
+    if (!target.closest("button, a, [data-side]")) return;
     pressed = new Promise((resolve) => {
       for (const kind of ["pointerup", "pointercancel"]) addEventListener(kind, () => setTimeout(resolve), { once: true });
     }).then(() => (pressed = null));

@@ -132,11 +132,12 @@ class Inspector(anywidget.AnyWidget):
                 else pd.Index(among or study.run.frames.index)
             )
             detail = self.detail = Detail(study, numbers, list(numbers).index(arguments["number"]))
+        elif action == "panels":
+            # Asked for after a pause, so the frame may be closed by now and a slider in the hand.
+            return {"panels": self._show_panels(detail)} if detail else {}
         elif detail is None or action == "close":
             self.detail = None
             return {"regions": self._whole()}
-        elif action == "panels":
-            return {"panels": self._show_panels(detail)}
         elif action == "gate":
             detail.gate = arguments["gate"]
         elif action == "about":

@@ -141,3 +141,11 @@ def test_a_visitor_stores_nothing(public, pictures):
 
 def test_a_drop_past_the_limit_is_refused_before_it_is_sent(public):
     assert "GB" in ask(public, "drop", name="a.mp4", size=10**10, first=True)["error"]
+
+
+def test_evidence_asked_for_after_its_frame_was_closed_redraws_nothing(pictures):
+    page = Inspector(pictures)
+    shown(page, "show")
+    shown(page, "frame_open", number=0)
+    shown(page, "choose", tab="whatif", gate="roll")
+    assert shown(page, "frame_panels") == ""
