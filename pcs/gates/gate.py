@@ -42,6 +42,7 @@ class Gate:
     mender: Literal["visitor", "setup"] = "visitor"
     evidence: Callable[[Scene], Rgb] = _chip  # may raise Unassessed
     needs_face: bool = True
+    steady: bool = False  # changes as slowly as the set-up, so a stream need not measure it on every frame
     # Other ways to measure it, by name, that a profile may choose.
     alternatives: Mapping[str, Measure] = field(default_factory=dict)
     # Told without blocking, when the gate is not judged and its probability is over a half.
@@ -52,6 +53,10 @@ class Gate:
         """Whether too low, and too high, are faults. A probability's limit of 0 or 1 is only its range."""
         low, high = bool(self.too_low), bool(self.too_high)
         return (low, high) if low or high else (True, True)
+
+    @property
+    def every_frame(self) -> bool:
+        return self.mender == "visitor" and not self.steady
 
     @property
     def measures(self) -> dict[str, Measure]:

@@ -13,7 +13,7 @@ from pcs.vision.track import Tracker
 
 # Rounded before judging, so that a stored value gives the same verdict as a fresh one.
 DECIMALS = 4
-SETUP_EVERY = 12  # frames
+TURN_EVERY = 12  # frames
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ def _measure(scene: Scene, chosen: Iterable[Gate]) -> Measurements:
 
 
 class LiveMeasurer:
-    """Measures a stream. The set-up changes slowly, so its gates take turns; a new face gets them all."""
+    """Measures a stream. Gates that change slowly take turns; a new face gets them all."""
 
     def __init__(self) -> None:
         self._tracker = Tracker()
@@ -61,7 +61,7 @@ class LiveMeasurer:
         due = [
             gate
             for turn, gate in enumerate(gates().values())
-            if last is None or gate.mender == "visitor" or (self._frames + turn) % SETUP_EVERY == 0
+            if last is None or gate.every_frame or (self._frames + turn) % TURN_EVERY == 0
         ]
         fresh = measure(scene, due)
         if last:

@@ -1,13 +1,16 @@
 """Gates on whether one whole face can be seen, and what other gates need to be able to see."""
 
+import cv2
 import numpy as np
 
 from pcs.arrays import Points, Rgb
 from pcs.drawing import marked, tinted
 from pcs.gates.gate import Gate, Unassessed, face_of
 from pcs.geometry import invert, shrink, transform
+from pcs.metrics import sigmoid
 from pcs.vision.attention import rollout
 from pcs.vision.face import Face
+from pcs.vision.hat import head_view
 from pcs.vision.landmarks import MOUTH
 from pcs.vision.scene import Scene
 
@@ -126,9 +129,10 @@ HEAD_COVERING = Gate(
     "head_covering",
     "Head covering",
     "probability that one is worn",
-    lambda scene: _most_likely(scene, "hat"),
+    lambda scene: float(sigmoid(whole_face(scene).hat)),
     None,
     too_high="Take off your hat, unless you wear it for religious or medical reasons",
-    evidence=attention_picture,
+    evidence=lambda scene: cv2.resize(head_view(scene.rgb, face_of(scene).frame), None, fx=2.5, fy=2.5),
+    steady=True,
     note="Take off a hat. A religious or medical covering may stay; the document may ask for a declaration",
 )

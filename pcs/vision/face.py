@@ -10,6 +10,7 @@ from pcs.vision import vit
 from pcs.vision.align import CHIP_SIDE, chip_transform, eye_centres, face_frame, to_grey
 from pcs.vision.eyes import Eye, default_svm, eye_patches, judge_eye
 from pcs.vision.gaze import iris_centres
+from pcs.vision.hat import hat_logit, head_view
 from pcs.vision.pose import Pose, estimate_pose
 from pcs.vision.timing import stage
 from pcs.vision.wall import Wall, find_wall
@@ -63,6 +64,11 @@ class Face:
         """The HOG and SVM view of each eye, image-left first."""
         left, right = eye_patches(self.grey_chip, self.chip_landmarks)
         return judge_eye(left, default_svm()), judge_eye(right, default_svm())
+
+    @stage
+    def hat(self) -> float:
+        """The log-odds of a head covering."""
+        return hat_logit(head_view(self.rgb, self.frame), self.reading)
 
     @stage
     def pose(self) -> Pose:

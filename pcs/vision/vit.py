@@ -1,16 +1,14 @@
 """The vision transformer: one trunk, read by a head for each question, run through ONNX Runtime."""
 
 from dataclasses import dataclass
-from functools import cache
-from typing import Any
 
 import cv2
 import numpy as np
 
 from pcs.arrays import Array
-from pcs.assets import find_model
 from pcs.metrics import sigmoid, softmax
 from pcs.vision.align import to_grey
+from pcs.vision.runtime import session
 
 INPUT_SIDE = 112
 PATCH_SIDE = 16
@@ -77,17 +75,5 @@ def mirror_outputs(outputs: Array) -> Array:
 def read(pixels: Array) -> Reading:
     """Run preprocessed `pixels` and their mirror image, so that mirroring cannot change the answer."""
     pair = np.stack([pixels, pixels[:, ::-1]])[:, None].astype(np.float32, copy=False)
-    logits, embeddings, attention = session().run(None, {"pixels": pair})
+    logits, embeddings, attention = session("vit.onnx").run(None, {"pixels": pair})
     return Reading((logits[0] + mirror_outputs(logits[1])) / 2, embeddings.mean(axis=0), attention)
-
-
-@cache
-def session() -> Any:
-    import onnxruntime
-
-    onnxruntime.disable_telemetry_events()
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    options.log_severity_level = 3
-    model = find_model("vit.onnx").read_bytes()
-    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])

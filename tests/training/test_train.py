@@ -6,14 +6,16 @@ import sys
 
 import cv2
 import numpy as np
+import onnxruntime
 import pandas as pd
 import pytest
+import timm
 import torch
 from PIL import Image
 
 from pcs.cli import main
 from pcs.samples import sample
-from pcs.training import examples, network, vit
+from pcs.training import examples, hat, network, vit
 from pcs.training.eyes import classifier, fit_svm
 from pcs.training.labels import ATTRIBUTES
 from pcs.vision.eyes import EyeSvm
@@ -48,7 +50,7 @@ def data(tmp_path_factory):
         ],
     )
     plain = dict.fromkeys([*ATTRIBUTES, "Eyeglasses", "Mouth_Slightly_Open", "Smiling", "Narrow_Eyes"], 0)
-    write_set(root / "celeba", [train | plain | {"sample": "neutral", "Wearing_Hat": hat} for hat in (0, 1)])
+    write_set(root / "celeba", [train | plain | {"sample": "neutral", "Wearing_Hat": on} for on in (0, 1)])
     (root / "fer2013").mkdir()
     np.savez(root / "fer2013/a.npz", images=[cv2.resize(sample()[280:680, 280:680, 1], (48, 48))])
     votes = {f"votes_{name}": 10 * (name == "neutral") for name in EXPRESSIONS}
@@ -86,6 +88,17 @@ def test_a_stopped_vit_run_resumes_and_exports(data, tmp_path, monkeypatch):
     vit.train(data, tmp_path, steps=3)
     assert len(drawn) == 4
     assert {path.name for path in tmp_path.iterdir()} == {"vit.onnx", "vit.safetensors"}
+
+
+def test_the_exported_hat_network_answers_as_the_trained_one(data, tmp_path, monkeypatch):
+    create, fit, fitted = timm.create_model, hat.fit, []
+    monkeypatch.setattr(timm, "create_model", lambda name, pretrained, **options: create(name, **options))
+    monkeypatch.setattr(hat, "fit", lambda *heads: fitted.append(fit(*heads)) or fitted[0])
+    monkeypatch.setattr(hat, "STEPS", 3)
+    hat.train(data, tmp_path)
+    pixels = torch.randn(2, 3, hat.SIDE, hat.SIDE)
+    (logits,) = onnxruntime.InferenceSession(tmp_path / "hat.onnx").run(None, {"pixels": pixels.numpy()})
+    assert logits.any() and logits == pytest.approx(fitted[0](pixels).detach().numpy(), abs=1e-5)
 
 
 def test_unknown_targets_teach_nothing():

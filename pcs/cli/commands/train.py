@@ -10,7 +10,7 @@ from pathlib import Path
 from pcs.errors import require_extra
 
 # In the order in which they build on each other.
-MODELS = ("pose", "eyes", "vit", "attributes")
+MODELS = ("pose", "eyes", "hat", "vit", "attributes")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -25,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     from pcs.assets import search_first
 
-    if "vit" in arguments.only:
+    if {"hat", "vit"} & set(arguments.only):
         require_extra("train", "torch", "timm", "onnx", "safetensors")
     arguments.out.mkdir(parents=True, exist_ok=True)
     search_first(arguments.out)

@@ -21,12 +21,11 @@ def scores(data: Path) -> Iterator[Score]:
     yield eer(
         "The same by the landmark ratio alone", [mouth_ratio(face.landmarks) for _, face in test], is_open
     )
-    # Too few are worn in the test split alone, and nothing about them was chosen on val.
-    for name, flag, column, target in (
-        ("Glasses", "glasses", "Eyeglasses", 2),
-        ("Hats", "hat", "Wearing_Hat", 5),
-    ):
-        worn = [getattr(row, column) for row, _ in held_out]
-        yield eer(
-            f"{name} on CelebA", [face.reading.logit(flag) for _, face in held_out], worn, at_most=target
-        )
+    # Too few are worn in the test split alone.
+    rows, faces = zip(*held_out, strict=True)
+    glasses = [face.reading.logit("glasses") for face in faces]
+    yield eer("Glasses on CelebA", glasses, [row.Eyeglasses for row in rows], at_most=2)
+    hats = [row.Wearing_Hat for row in rows]
+    yield eer("Hats on CelebA", [face.hat for face in faces], hats, at_most=5)
+    yield eer("The same by the ViT alone", [face.reading.logit("hat") for face in faces], hats)
+    yield eer("Hats, `test` alone", [face.hat for _, face in test], [row.Wearing_Hat for row, _ in test])
