@@ -44,10 +44,14 @@ def neutral(scene: Scene) -> float:
     return with_mouth(scene).reading.expressions["neutral"]
 
 
-def gaze(scene: Scene) -> float:
+def with_open_eyes(scene: Scene) -> Face:
     if eyes_open(scene) < 0.5:
         raise Unassessed(EYES_SHUT)
-    face = face_of(scene)
+    return face_of(scene)
+
+
+def gaze(scene: Scene) -> float:
+    face = with_open_eyes(scene)
     return gaze_angle(face.irises, face.chip_landmarks, face.pose.yaw)
 
 

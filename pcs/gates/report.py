@@ -31,6 +31,23 @@ class GateResult:
         return self.limits is not None and self.status != "pass"
 
     @property
+    def room(self) -> float:
+        """From -1 to 1: how far the value lies inside its limits."""
+        if self.limits is None or self.value is None:
+            return 0.0
+        low, high = self.limits
+        span = high - low if low is not None and high is not None else max(abs(low or high or 0), 1)
+        distances = []
+        low_matters, high_matters = self.gate.live_sides
+        if low is not None and low_matters:
+            distances.append(self.value - low)
+        if high is not None and high_matters:
+            distances.append(high - self.value)
+        if not (distances and span):
+            return 0.0 if self.status == "pass" else -1.0
+        return min(max(len(distances) * min(distances) / span, -1.0), 1.0)
+
+    @property
     def reading(self) -> str:
         """The value and its limits, in words."""
         if self.value is None:

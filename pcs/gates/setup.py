@@ -5,6 +5,7 @@ import numpy as np
 
 from pcs.arrays import Rgb
 from pcs.drawing import BLUE, marked, tinted
+from pcs.gates.features import with_open_eyes
 from pcs.gates.gate import Gate, Unassessed, face_of
 from pcs.gates.visibility import whole_face
 from pcs.vision import light
@@ -36,11 +37,13 @@ def exposure(scene: Scene) -> float:
 def colour(scene: Scene) -> float:
     face = whole_face(scene)
     skin = light.tint(light.skin_colour(face.chip, face.chip_landmarks))
-    eyes = light.tint(light.eye_white(face.chip, face.chip_landmarks))
-    # A cast tints the eyes as well as the skin; a complexion does not.
-    cast = np.linalg.norm(skin - USUAL_SKIN_TINT + eyes - USUAL_EYE_TINT) / 2 / CAST
     spread = light.tint_spread(face.chip, face.chip_landmarks)
     greyness = 2 - min(float(np.linalg.norm(skin)) / LEAST_SKIN_TINT, spread / LEAST_TINT_SPREAD)
+    if greyness > 1:
+        return greyness
+    # A cast tints the eyes as well as the skin; a complexion does not. A lid would pass for a tinted eye.
+    eyes = light.tint(light.eye_white(with_open_eyes(scene).chip, face.chip_landmarks))
+    cast = np.linalg.norm(skin - USUAL_SKIN_TINT + eyes - USUAL_EYE_TINT) / 2 / CAST
     return float(max(cast, greyness, light.pupil_redness(face.chip, face.chip_landmarks) / RED_EYE))
 
 

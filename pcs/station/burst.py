@@ -8,7 +8,7 @@ import numpy as np
 
 from pcs.gates.check import check
 from pcs.gates.profile import Profile
-from pcs.gates.report import GateResult, Report
+from pcs.gates.report import Report
 from pcs.geometry import scaling, warp
 from pcs.images import encode_jpeg, read_picture
 from pcs.station.identity import Identity, identify
@@ -36,7 +36,7 @@ class Shot:
     @property
     def merit(self) -> tuple[bool, int, float]:
         """Larger is better: first by the gates passed, then by how far inside their limits."""
-        room = sum(WEIGHTS.get(key, 1) * _room(result) for key, result in self.report.gates.items())
+        room = sum(WEIGHTS.get(key, 1) * result.room for key, result in self.report.gates.items())
         return self.report.visitor_ready, -len(self.report.failed), room
 
 
@@ -78,21 +78,6 @@ def without_slips(shots: list[Shot]) -> list[Shot]:
     doubts = [1 - (result.value or 0.0) if result.limits else 0.0 for result in results]
     allowed = SLIP_FACTOR * median(doubts) + SLIP_MARGIN
     return [shot for shot, doubt in zip(shots, doubts, strict=True) if doubt <= allowed]
-
-
-def _room(result: GateResult) -> float:
-    """From -1 to 1: how far a value lies inside its limits."""
-    if result.limits is None or result.value is None:
-        return 0.0
-    low, high = result.limits
-    span = high - low if low is not None and high is not None else max(abs(low or high or 0), 1)
-    distances = []
-    low_matters, high_matters = result.gate.live_sides
-    if low is not None and low_matters:
-        distances.append(result.value - low)
-    if high is not None and high_matters:
-        distances.append(high - result.value)
-    return float(np.clip(len(distances) * min(distances) / span, -1, 1)) if distances and span else 0.0
 
 
 def _preview(scene: Scene, face: Face) -> bytes:

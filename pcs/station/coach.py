@@ -10,6 +10,8 @@ DWELL_SECONDS = 1.0  # time to read an instruction
 # A failing frame weighs this many passing ones, here and in the hold-still ring, so that
 # lights which stay green mean a ring which fills.
 FAILURE_WEIGHT = 2.0
+# Weak evidence counts at this pace: a value this near its limit, or one that is carried over several frames.
+SLOW_PACE, NEAR_LIMIT = 0.2, 0.15
 
 
 class Cue(NamedTuple):
@@ -27,6 +29,8 @@ class Light:
 
     def after(self, result: GateResult, seconds: float) -> "Light":
         status = _status(result)
+        if self._is_weak(result):
+            seconds *= SLOW_PACE
         if status != self.status:
             doubt = self.doubt + seconds
         else:
@@ -34,6 +38,12 @@ class Light:
             doubt = max(0.0, self.doubt - relief * seconds)
         side = self.side if status == "pass" else result.side or "unassessed"
         return Light(status, side) if doubt >= SETTLE_SECONDS else Light(self.status, side, doubt)
+
+    def _is_weak(self, result: GateResult) -> bool:
+        if not result.gate.every_frame:
+            return self.status != "unassessed"
+        # Only a green light waits, so that the shutter never does.
+        return self.status == "pass" and result.value is not None and 0 < abs(result.room) < NEAR_LIMIT
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,9 @@
+import cv2
 import numpy as np
 import pytest
 
 import pcs
-from pcs.gates.measure import SETUP_EVERY, LiveMeasurer
+from pcs.gates.measure import TURN_EVERY, LiveMeasurer
 from pcs.gates.registry import gates
 from pcs.samples import sample
 from pcs.training import degrade, occluders
@@ -102,6 +103,20 @@ def test_exposure_does_not_follow_skin_colour(neutral):
     )
 
 
+def test_shut_lids_are_not_taken_for_a_colour_cast():
+    assert pcs.check(sample("eyes-shut")).gates["colour"].status == "unassessed"
+    assert pcs.check(sample("eyes-shut")[..., [1, 1, 1]]).gates["colour"].status == "fail"
+
+
+def test_a_cap_worn_high_is_seen_and_a_bare_head_is_not(neutral):
+    eyes, unit = neutral.scene.face.eye_centres.mean(axis=0), neutral.scene.face.eye_distance
+    picture, brim = sample().copy(), tuple((eyes - (0, 1.15 * unit)).astype(int).tolist())
+    cv2.ellipse(picture, brim, (int(1.45 * unit), int(1.25 * unit)), 0, 180, 360, (170, 30, 40), -1)
+    cv2.ellipse(picture, brim, (int(1.7 * unit), int(0.2 * unit)), 0, 0, 360, (110, 20, 28), -1)
+    worn, mirrored = (pcs.check(each).gates["head_covering"].value for each in (picture, picture[:, ::-1]))
+    assert neutral.gates["head_covering"].value < 0.5 < worn == pytest.approx(mirrored, abs=0.01)
+
+
 def test_a_child_may_smile():
     assert pcs.check(sample("smiling"), "child").passed
 
@@ -123,7 +138,7 @@ def test_every_gate_has_an_evidence_picture_that_leaves_the_frame_alone(neutral)
 
 def test_a_stream_always_has_every_gate_and_notices_a_change_of_set_up():
     measurer = LiveMeasurer()
-    frames = [sample()] + [degrade.relight(sample(), 0.1)] * SETUP_EVERY
+    frames = [sample()] + [degrade.relight(sample(), 0.1)] * TURN_EVERY
     reports = [pcs.load_profile().judge(measurer.measure(frame)[1]) for frame in frames]
     assert all(result.value is not None for report in reports for result in report.gates.values())
     assert reports[0].passed

@@ -1,10 +1,11 @@
 import random
-from itertools import pairwise
+from itertools import accumulate, groupby, pairwise
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from pcs.gates.measure import TURN_EVERY
 from pcs.station.coach import DWELL_SECONDS, Coach, Cue
 from pcs.station.session import BURST_SECONDS, Event, Patience, Session, step
 from tests.support.station import verdict
@@ -75,6 +76,25 @@ def test_a_value_that_jitters_on_its_limit_does_not_flicker(good, blink, share):
     assert sum(one != other for one, other in pairwise(lights)) <= 10
     changes = [index for index, (one, other) in enumerate(pairwise(cues)) if one != other]
     assert all(later - earlier >= DWELL_SECONDS * RATE for earlier, later in pairwise(changes))
+
+
+def lights_of(key, values):
+    coaches = accumulate(
+        values, lambda coach, value: coach.after(verdict(**{key: value}), 1 / RATE), initial=Coach()
+    )
+    return [status for status, _ in groupby(coach.lights[key].status for coach in list(coaches)[1:])]
+
+
+def test_a_head_that_sways_across_its_limit_keeps_its_light_until_it_stays_there():
+    swaying = ([7.5] * 2 * RATE + [8.5] * (RATE * 3 // 4)) * 4
+    assert lights_of("yaw", swaying) == ["pass"]
+    assert lights_of("yaw", swaying + [8.5] * 2 * RATE) == ["pass", "fail"]
+    assert lights_of("yaw", [0] + [14] * (RATE // 2)) == ["pass", "fail"]
+
+
+def test_one_odd_reading_of_the_set_up_does_not_show_and_a_lasting_change_does():
+    assert lights_of("lighting", ([0.2] * 3 * TURN_EVERY + [2] * TURN_EVERY) * 4) == ["pass"]
+    assert lights_of("lighting", [0.2] + [2] * 3 * RATE) == ["pass", "fail"]
 
 
 def test_the_visitor_finishes_one_instruction_before_the_next():
