@@ -24,6 +24,7 @@ MIRRORED = np.r_[
 PATCH_SIDE = 160
 PATCH_BOX = Box(28, 28, 131, 131)
 PATCH_ANCHORS = np.array([(58, 58), (101, 58), (79.5, 105)])
+SETTLED = 0.8  # patch pixels; a fit that moved the points less than this is not repeated
 
 
 @cache
@@ -32,14 +33,21 @@ def predictor() -> dlib.shape_predictor:
 
 
 def find_landmarks(picture: Array, box: Box) -> Points:
-    """Fit in a detector's box, then twice in the points' own, so that the detector hardly matters."""
-    landmarks = _fit(picture, similarity(box.corners, PATCH_BOX.corners))
-    return refit(picture, refit(picture, landmarks))
+    """Fit roughly in a detector's box, then in the points' own, so that the detector hardly matters."""
+    to_patch = similarity(box.corners, PATCH_BOX.corners)
+    rough = transform(invert(to_patch), _predict(_patch(picture, to_patch)))
+    landmarks = refit(picture, rough)
+    settled = np.abs(transform(to_patch, landmarks) - transform(to_patch, rough)).mean() < SETTLED
+    return landmarks if settled else refit(picture, landmarks)
 
 
 def refit(picture: Array, landmarks: Points) -> Points:
     """Fit again where `landmarks` say the face is; they may be the last frame's."""
-    return _fit(picture, similarity(anchors(landmarks), PATCH_ANCHORS))
+    to_patch = similarity(anchors(landmarks), PATCH_ANCHORS)
+    patch = _patch(picture, to_patch)
+    # The model leans to one side; averaging with the mirror image cancels that and halves the jitter.
+    points = (_predict(patch) + mirror(_predict(cv2.flip(patch, 1)), PATCH_SIDE)) / 2
+    return transform(invert(to_patch), points)
 
 
 def mirror(landmarks: Points, width: int) -> Points:
@@ -60,15 +68,9 @@ def mouth_ratio(landmarks: Points) -> float:
     return float(gap / np.linalg.norm(landmarks[48] - landmarks[54]))
 
 
-def _fit(picture: Array, to_patch: Array) -> Points:
-    patch = _with_usual_contrast(to_grey(warp(picture, to_patch, (PATCH_SIDE, PATCH_SIDE))))
-    # The model leans to one side; averaging with the mirror image cancels that and halves the jitter.
-    points = (_predict(patch) + mirror(_predict(cv2.flip(patch, 1)), PATCH_SIDE)) / 2
-    return transform(invert(to_patch), points)
-
-
-def _with_usual_contrast(patch: Grey) -> Grey:
-    """The model compares raw pixel values, so it would fit dark faces and dim rooms worse."""
+def _patch(picture: Array, to_patch: Array) -> Grey:
+    """At the usual contrast: the model compares raw pixels, and would fit dark faces and rooms worse."""
+    patch = to_grey(warp(picture, to_patch, (PATCH_SIDE, PATCH_SIDE)))
     mean, deviation = (float(each[0, 0]) for each in cv2.meanStdDev(patch[48:120, 48:112]))
     gain = 34 / max(deviation, 4)
     return cv2.addWeighted(patch, gain, patch, 0, 135 - gain * mean)
