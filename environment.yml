@@ -17,6 +17,7 @@ dependencies:
   - py-opencv>=4.13,<5=*headless*
   - dlib>=19.24=*cpu*
   - face_recognition_models
+  - onnx
   - onnxruntime>=1.20=*cpu*
   - scikit-learn>=1.5
   - scikit-image>=0.24
@@ -36,7 +37,6 @@ dependencies:
   # training and lessons
   - pytorch-cpu
   - timm>=1.0
-  - onnx
   - safetensors
   # clusters
   - distributed

@@ -1,7 +1,10 @@
 """Every gate on a frame and on a still, against the paper's stack in the same run, on one core."""
 
 import itertools
+import tempfile
 from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
 from time import perf_counter
 
 import cv2
@@ -55,6 +58,22 @@ def live_ms(frames: list[np.ndarray]) -> float:
     return 1000 * (perf_counter() - started) / len(frames)
 
 
+def stills(jpeg: bytes) -> list[Figure]:
+    """With photoidmagick beside it, where that is installed."""
+    with tempfile.TemporaryDirectory() as scratch:
+        path = Path(scratch) / "still.jpg"
+        path.write_bytes(jpeg)
+        ours = median_ms(lambda: pcs.check(path), 31)
+        figures = [Figure("`pcs.check`, a 1280x720 JPEG", ours, "ms", "<= 34")]
+        with suppress(ImportError):
+            from majormode.photoidmagick import BiometricPassportPhoto
+
+            theirs = median_ms(lambda: BiometricPassportPhoto.from_file(str(path)), 15)
+            figures.append(Figure("photoidmagick, the same JPEG", theirs, "ms"))
+            figures.append(Figure("`pcs.check` against photoidmagick", theirs / ours, "times", ">= 10"))
+    return figures
+
+
 def run() -> list[Figure]:
     frames = list(itertools.islice(sample_clip("neutral"), FRAMES))
     large = [cv2.resize(frame, (3840, 2160)) for frame in frames[:30]]
@@ -67,6 +86,6 @@ def run() -> list[Figure]:
         Figure("That against the paper's stack", baseline / live, "times", ">= 40"),
         Figure("A live 3840x2160 frame", live_ms(large), "ms"),
         Figure("A live frame with nobody in it", live_ms([np.full_like(frames[0], 200)] * 30), "ms"),
-        Figure("`pcs.check`, a 1280x720 JPEG", median_ms(lambda: pcs.check(jpeg), 15), "ms", "<= 34"),
+        *stills(jpeg),
         Figure("`pcs.check`, a 3840x2160 JPEG", median_ms(lambda: pcs.check(large_jpeg)), "ms"),
     ]

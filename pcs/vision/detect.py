@@ -1,6 +1,7 @@
 """Finding faces: OpenCV's SSD ResNet-10, or dlib's HOG detector where its weights cannot be had."""
 
 import logging
+import math
 import threading
 from functools import cache
 from typing import NamedTuple, Protocol
@@ -35,31 +36,23 @@ class Detector(Protocol):
 class SsdDetector:
     name = "ssd"
     threshold = 0.85  # real faces score above 0.95; clocks, coins and print reach 0.8
-    sides: tuple[int, ...] = (150, 300, 900)
-    smallest_face = 12
-    _MIN_SIDE = 136  # below this its last layer is empty
+    sides: tuple[int, ...] = (190, 300, 900)
+    smallest_face = 24
 
     def __init__(self) -> None:
-        weights = find_model("res10_300x300_ssd_iter_140000.caffemodel")
-        layers = find_model("deploy_lowres.prototxt")
-        # From bytes, as OpenCV cannot open every non-ASCII path.
-        self._net = cv2.dnn.readNetFromCaffe(np.fromfile(layers, np.uint8), np.fromfile(weights, np.uint8))
-        self._lock = threading.Lock()
+        from pcs.vision.ssd import Ssd
+
+        weights = find_model("res10_300x300_ssd_iter_140000.caffemodel").read_bytes()
+        self._network = Ssd(find_model("deploy_lowres.prototxt").read_bytes(), weights)
 
     def look(self, rgb: Rgb, threshold: float) -> list[Detection]:
-        short = [max(0, self._MIN_SIDE - side) for side in rgb.shape[:2]]
-        rgb = cv2.copyMakeBorder(rgb, 0, short[0], 0, short[1], cv2.BORDER_CONSTANT, value=_GREY)
-        height, width = rgb.shape[:2]
-        with self._lock:
-            self._net.setInput(cv2.dnn.blobFromImage(rgb, mean=(104, 177, 123), swapRB=True))
-            rows = self._net.forward()[0, 0]
+        pixels = cv2.dnn.blobFromImage(rgb, mean=(104, 177, 123), swapRB=True)
         found = []
-        for _, _, confidence, *corners in rows[rows[:, 2] >= threshold].tolist():
-            box = Box(*(np.array(corners) * (width, height, width, height)).tolist())
-            x, y = box.centre
-            if box.height > 0 and 0 < x < width and 0 < y < height:
+        for centre, size, confidence in self._network.find(pixels, threshold):
+            (x, y), height = centre.tolist(), float(size[1])
+            if 0 < x < rgb.shape[1] and 0 < y < rgb.shape[0]:
                 # The SSD's box is tall and includes the forehead.
-                half, y = 0.4 * box.height, y + 0.08 * box.height
+                half, y = 0.4 * height, y + 0.08 * height
                 found.append(Detection(Box(x - half, y - half, x + half, y + half), confidence))
         return found
 
@@ -95,17 +88,20 @@ def detect(rgb: Rgb, detector: Detector, threshold: float | None = None, passes:
     """Faces, largest first. It looks closer only while a face that matters could be too small to see."""
     threshold = detector.threshold if threshold is None else threshold
     found: list[Detection] = []
-    for side in detector.sides[:passes]:
+    sides = detector.sides[:passes]
+    side = sides[0]
+    while True:
         zoom, small = _fit(rgb, side)
         seen = [_to_picture(each, zoom) for each in detector.look(small, threshold)]
         found += [new for new in seen if not any(_same_face(new.box, old.box) for old in found)]
         found.sort(key=lambda each: -each.box.height)
         sure = [each.box.height for each in found if each.confidence >= detector.threshold]
-        if sure and NEAR_SHARE * sure[0] * zoom[0, 0] >= detector.smallest_face:
-            break
-        if (sure and side != detector.sides[0]) or zoom[0, 0] >= 2:
-            break
-    return found
+        # How many times too small the least face that matters would be at this size.
+        shortfall = detector.smallest_face / (NEAR_SHARE * sure[0] * zoom[0, 0]) if sure else math.inf
+        if shortfall <= 1 or side == sides[-1] or zoom[0, 0] >= 2:
+            return found
+        next_usual = min(each for each in sides if each > side)
+        side = min(round(1.05 * shortfall * side), sides[-1]) if sure else next_usual
 
 
 def _fit(rgb: Rgb, side: int) -> tuple[Array, Rgb]:

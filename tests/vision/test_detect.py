@@ -35,6 +35,14 @@ def test_a_small_face_is_found_in_a_large_picture():
     assert Scene(picture).face.box.contains(3000, 1880)
 
 
+@pytest.mark.parametrize("side", [720, 500, 320])
+def test_a_second_face_about_half_as_tall_counts_however_small_the_first(side):
+    picture, half = np.full((720, 1280, 3), 228, np.uint8), round(0.55 * side)
+    picture[:side, :side] = cv2.resize(sample(), (side, side), interpolation=cv2.INTER_AREA)
+    picture[-half:, -half:] = cv2.resize(sample(), (half, half), interpolation=cv2.INTER_AREA)
+    assert len(Scene(picture).near_faces) == 2
+
+
 def test_a_distant_second_face_does_not_count():
     picture = np.hstack([sample(), np.full_like(sample(), 228)])
     picture[:250, -250:] = cv2.resize(sample(), (250, 250), interpolation=cv2.INTER_AREA)

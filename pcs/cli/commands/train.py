@@ -26,7 +26,7 @@ def run(arguments: argparse.Namespace) -> int:
     from pcs.assets import search_first
 
     if {"hat", "vit"} & set(arguments.only):
-        require_extra("train", "torch", "timm", "onnx", "safetensors")
+        require_extra("train", "torch", "timm", "safetensors")
     arguments.out.mkdir(parents=True, exist_ok=True)
     search_first(arguments.out)
     for name in (name for name in MODELS if name in arguments.only):
