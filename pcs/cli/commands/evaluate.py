@@ -4,7 +4,7 @@ import argparse
 from importlib import import_module
 from pathlib import Path
 
-PARTS = ("portraits", "expression", "eyes", "worn", "pose", "synthetic", "crops", "explanations")
+PARTS = ("portraits", "expression", "eyes", "worn", "pose", "synthetic", "crops", "explanations", "lights")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
