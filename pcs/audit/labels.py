@@ -1,7 +1,5 @@
 """A labels file, as a spreadsheet saves it, matched to a run's frames."""
 
-import csv
-import io
 import re
 import unicodedata
 from collections import defaultdict
@@ -12,13 +10,12 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from charset_normalizer import from_bytes
 
 from pcs.audit.run import Run
 from pcs.errors import PcsError
+from pcs.spreadsheet import read_rows
 
 MAX_BYTES = 100_000_000
-HEADER_WITHIN = 30  # rows
 FILE_COLUMNS = ["file", "filename", "file_name", "path", "filepath", "file_path", "image", "image_id"]
 FILE_COLUMNS += ["picture", "photo", "visit", "name"]
 MISSING = r"|-|n/?a|null|nan|-?inf(?:inity)?|#n/a|#.*[!?]"  # the last two are a spreadsheet's errors
@@ -123,30 +120,13 @@ def _read_rows(content: bytes) -> pd.DataFrame:
     """Text cells, by line number, under the first row that names a file column and another."""
     if len(content) > MAX_BYTES:
         raise PcsError(f"A labels file may have {MAX_BYTES // 10**6} MB.")
-    text = str(from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best() or "")
-    try:
-        for delimiter in ",;\t|":
-            reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
-            for _, cells in zip(range(HEADER_WITHIN), reader, strict=False):
-                names = [re.sub(r"[\s-]+", "_", cell.strip().casefold()) for cell in cells]
-                if set(names) & set(FILE_COLUMNS) and sum(map(bool, names)) > 1:
-                    return _body(names, [(reader.line_num, row) for row in reader])
-    except csv.Error as error:
-        raise PcsError(f"The labels are not a CSV table: {error}.") from error
-    raise PcsError('The labels need a row of headings with "file" and at least one more. Save them as CSV.')
-
-
-def _body(names: list[str], numbered: list[tuple[int, list[str]]]) -> pd.DataFrame:
-    if repeated := [name for name in names if name and names.count(name) > 1]:
-        raise PcsError(f"The labels have two columns named {repeated[0]!r}. Rename one.")
-    rows = {line: [cell.strip() for cell in row] for line, row in numbered if "".join(row).strip()}
-    for line, row in rows.items():
-        if any(row[len(names) :]):
-            raise PcsError(f"Line {line} of the labels has more cells than there are headings.")
-    cells = [(row + [""] * len(names))[: len(names)] for row in rows.values()]
-    if not cells:
-        raise PcsError("The labels have headings, but no rows.")
-    return pd.DataFrame(cells, list(rows), names, dtype=object).drop(columns="", errors="ignore")
+    rows = read_rows(
+        content,
+        "The labels file",
+        lambda headings: any(each in FILE_COLUMNS for each in headings) and sum(map(bool, headings)) > 1,
+        wanted='"file" and at least one more',
+    )
+    return pd.DataFrame(list(rows.values()), list(rows), dtype=object)
 
 
 def _typed(cells: pd.Series) -> pd.Series:

@@ -1,6 +1,5 @@
 """Verification pairs in folds that share no person: LFW's lists, or all pairs of a folder's people."""
 
-import csv
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -12,9 +11,12 @@ from pcs.arrays import Array
 from pcs.errors import PcsError
 from pcs.images import read_picture
 from pcs.labs.people import MAX_PICTURES, Entry, People, Source, gather, load_people, split_by_person
+from pcs.spreadsheet import read_rows
 
 MAX_PAIRS = 3_000  # of each class in a fold that is drawn from a folder
 LFW_FOLDS = 2  # of its ten; all of them would pass MAX_PICTURES
+COLUMNS = ("fold", "file_a", "file_b", "same")
+ANSWERS = {"1": True, "0": False, "true": True, "false": False, "yes": True, "no": False}
 
 
 class Pair(NamedTuple):
@@ -50,13 +52,7 @@ def load_pairs(source: Source) -> Pairs:
     path = next((path for path in readers if source and path.is_file()), None)
     if path is None:
         return draw_pairs(load_people(source))
-    try:
-        listed = readers[path](path.read_text(encoding="utf-8-sig").splitlines())
-    except (ValueError, KeyError, IndexError, csv.Error) as error:
-        raise PcsError(
-            f"Cannot read {path} ({error}). pairs.csv is UTF-8 with commas and the columns fold, file_a, "
-            "file_b and same (1 or 0); pairs.txt is LFW's."
-        ) from error
+    listed = readers[path](path)
     names = sorted({name for pair in listed for name in (pair.one, pair.other)})
     if not 0 < len(names) <= MAX_PICTURES:
         raise PcsError(f"{path} names {len(names):,} pictures, and a lab takes 1 to {MAX_PICTURES:,}.")
@@ -78,23 +74,29 @@ def draw_pairs(people: People, seed: int = 0) -> Pairs:
     return Pairs(people, listed)
 
 
-def _read_csv(lines: list[str]) -> list[Pair]:
-    header, *rows = ([cell.strip() for cell in row] for row in csv.reader(lines) if "".join(row).strip())
-    answers = {"1": True, "0": False, "true": True, "false": False}
-    records = (dict(zip(map(str.lower, header), row, strict=False)) for row in rows)
-    return [
-        Pair(int(each["fold"]), each["file_a"], each["file_b"], answers[each["same"].lower()])
-        for each in records
-    ]
-
-
-def _read_lfw(lines: list[str]) -> list[Pair]:
-    """Its first line gives the folds and the pairs of each class in one."""
-    header, *rows = (line.split() for line in lines if line.strip())
-    size = 2 * int(header[1])
+def _read_csv(path: Path) -> list[Pair]:
     pairs = []
-    for index, row in enumerate(rows[: LFW_FOLDS * size]):
-        ends = (row[:2], row[::2]) if len(row) == 3 else (row[:2], row[2:])
-        one, other = (f"{name}/{name}_{int(number):04}.jpg" for name, number in ends)
-        pairs.append(Pair(index // size, one, other, len(row) == 3))
+    for line, row in read_rows(
+        path.read_bytes(), str(path), set(COLUMNS).issubset, ", ".join(COLUMNS)
+    ).items():
+        fold, one, other, same = (row[column] for column in COLUMNS)
+        fold, same = fold.removesuffix(".0"), same.removesuffix(".0")
+        if not (fold.isdecimal() and same.lower() in ANSWERS):
+            raise PcsError(f"In line {line} of {path}, fold must be a whole number, and same 1 or 0.")
+        pairs.append(Pair(int(fold), one, other, ANSWERS[same.lower()]))
+    return pairs
+
+
+def _read_lfw(path: Path) -> list[Pair]:
+    """Its first line gives the folds and the pairs of each class in one."""
+    pairs = []
+    try:
+        header, *rows = filter(None, map(str.split, path.read_text(encoding="utf-8-sig").splitlines()))
+        size = 2 * int(header[1])
+        for index, row in enumerate(rows[: LFW_FOLDS * size]):
+            ends = (row[:2], row[::2]) if len(row) == 3 else (row[:2], row[2:])
+            one, other = (f"{name}/{name}_{int(number):04}.jpg" for name, number in ends)
+            pairs.append(Pair(index // size, one, other, len(row) == 3))
+    except (ValueError, IndexError) as error:
+        raise PcsError(f"Cannot read {path}. It is not in the form of LFW's pairs.txt.") from error
     return pairs

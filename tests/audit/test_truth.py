@@ -78,8 +78,8 @@ def test_labels_follow_pictures_that_were_moved(run):
     ("content", "cause"),
     [
         (b"a,b\n1,2\n", "row of headings"),
-        (b"PK\x03\x04\x00\xff\x00", "Save them as CSV"),
-        (b"file,age\n4.jpg,20,5\n", "Line 2"),
+        (b"PK\x03\x04\x00\xff\x00", "Save it as CSV"),
+        (b"file,age\n4.jpg,20,5\n", "line 2"),
         (b"file,x,X\n4.jpg,1,2\n", "two columns"),
         (b"file,truth\n4.jpg,maybe\n", "'maybe'"),
     ],

@@ -109,5 +109,7 @@ def test_listed_pairs_are_read_in_both_forms(write_people):
     with pytest.raises(PcsError, match="two folds"):
         pairs.found()
     (folder / "pairs.csv").write_text(saved.replace(",", ";"))
-    with pytest.raises(PcsError, match="commas"):
+    assert load_pairs(folder).listed == expected
+    (folder / "pairs.csv").write_text(saved.replace("TRUE", "perhaps"))
+    with pytest.raises(PcsError, match="line 2"):
         load_pairs(folder)
