@@ -15,7 +15,7 @@ from pcs.labs.pairs import Pairs, load_pairs
 from pcs.labs.people import People, Source, list_folder, load_people
 from pcs.labs.recognition import detectors
 from pcs.labs.recognition.evaluation import MIN_PEOPLE, descriptor_scores, run_trials, three_way_split
-from pcs.labs.recognition.fusion import RULES
+from pcs.labs.recognition.fusion import RULES, STUDY_RULE
 from pcs.labs.recognition.normalise import level_face
 from pcs.labs.recognition.scores import Scores
 from pcs.labs.recognition.units import ALL_UNITS, PAPER_UNITS, Unit
@@ -60,7 +60,7 @@ def run(source: Source) -> Figures:
 
 def figures_of(people: People, seeds: Sequence[int] = range(SPLITS)) -> Figures:
     study = Study(people, [Unit(text) for text in ALL_UNITS], seeds)
-    fusions = [trial.fuse() for trial in study.trials]
+    fusions = [trial.fuse(rule=STUDY_RULE) for trial in study.trials]
     paper = list(range(len(PAPER_UNITS)))
     eers = {
         "best_unit_eer": [trial.unit_eers[trial.best_unit] for trial in study.trials],

@@ -66,6 +66,7 @@ RULES: dict[str, Callable[[Scores], Combiner]] = {
     "svm": partial(_classifier, "svm"),
     "gmm": _likelihood_ratio,
 }
+STUDY_RULE = "logistic"  # it beat the sum on each of four sets of people that no result is reported on
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import ipywidgets as widgets
 
 from pcs.labs.recognition.experiment import SPLITS, Study
-from pcs.labs.recognition.fusion import RULES
+from pcs.labs.recognition.fusion import RULES, STUDY_RULE
 from pcs.labs.recognition.scores import NORMALISATIONS
 from pcs.labs.recognition.units import ALL_UNITS, Unit
 from pcs.labs.tables import percent
@@ -24,7 +24,7 @@ class FusionBench(widgets.VBox):
         self._source, self._builder = source, builder
         self._study: Study | None = None
         self.normalisation = widgets.Dropdown(description="Normalisation", options=list(NORMALISATIONS))
-        self.rule = widgets.Dropdown(description="Rule", options=list(RULES))
+        self.rule = widgets.Dropdown(description="Rule", options=list(RULES), value=STUDY_RULE)
         self.split = widgets.Dropdown(description="Split", options=range(1, SPLITS + 1))
         self.climb = widgets.Checkbox(True, description="Select by hill climbing", indent=False)
         self.notice, self.units = Notice(), widgets.HTML()
