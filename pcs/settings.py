@@ -52,6 +52,8 @@ class Settings(Section):
     prices: Prices = Prices()
     max_copies: int = Field(default=5, ge=1, le=MAX_COPIES)
     retention_hours: float = Field(default=24, gt=0, le=24 * 3650)
+    untouched_seconds: float = Field(default=120, ge=15, le=3600)
+    absent_seconds: float = Field(default=20, ge=15, le=3600)
     record_frames: bool = False
     log_limit_mb: float = Field(default=200, gt=0)
     printer: PrinterSettings = PrinterSettings()

@@ -38,7 +38,7 @@ Message = dict[str, Any]
 
 
 class Station(Camera):
-    """The photo booth. `profile` and `document` default to the settings, read anew for each visitor."""
+    """The photo booth. Its arguments default to the settings, read anew for each visitor."""
 
     _esm = joined(*SCRIPTS, *(HERE / f"{name}.js" for name in OWN_SCRIPTS))
     _css = THEME_CSS + joined(STYLE, HERE / "station.css", HERE / "screens.css")
@@ -52,7 +52,7 @@ class Station(Camera):
     ) -> None:
         super().__init__(self._watch, frame_side=LIVE_SIDE, lanes=2)
         self._choices = profile, document
-        self._patience, self._clock = patience or Patience(), clock
+        self._patience, self._clock = patience, clock
         self._welcome()
 
     def _welcome(self) -> None:
@@ -69,9 +69,8 @@ class Station(Camera):
             first = load_document(document or settings.document)
             self._documents = documents() | {first.key: first}
             _warm_up()
-            self.visit = Visit(
-                Desk(settings), load_profile(profile or settings.profile), first, self._patience
-            )
+            patience = self._patience or Patience(settings.untouched_seconds, settings.absent_seconds)
+            self.visit = Visit(Desk(settings), load_profile(profile or settings.profile), first, patience)
         except PcsError as error:
             self._fault = str(error)
 

@@ -226,6 +226,16 @@ def test_a_broken_set_up_is_named_and_can_be_mended_without_a_restart(home, mist
     assert booth.view["screen"] == "start"
 
 
+def test_the_operator_sets_how_long_the_station_waits(home):
+    write_settings(home, {"untouched_seconds": 300})
+    booth = Booth()
+    booth.act("agree")
+    booth.wait(280)
+    assert booth.view["screen"] == "aim"
+    booth.wait(21)
+    assert booth.view["screen"] == "start"
+
+
 def test_a_missing_model_is_named(home, monkeypatch):
     def missing():
         raise MissingModelError("vit.onnx is missing.")
