@@ -9,13 +9,20 @@ from numpy.random import Generator
 from pcs.arrays import Array, Grey, Points
 from pcs.geometry import compose, rotation_of, scaling, transform, warp
 from pcs.training import degrade, occluders
-from pcs.training.labels import ATTRIBUTES, COVERED, EYES_OPEN, LabelledFace, Labels, shares, training_faces
+from pcs.training.labels import (
+    ATTRIBUTES,
+    COVERED,
+    EYES_OPEN,
+    LABELLERS,
+    LabelledFace,
+    Labels,
+    shares,
+    training_faces,
+)
 from pcs.vision.align import CHIP_SIDE, chip_transform, face_frame
 from pcs.vision.vit import ANGLES, EXPRESSIONS, INPUT_SIDE, OUTPUTS, mirror_outputs, preprocess
 
 TARGETS = (*OUTPUTS, *ATTRIBUTES, "smiling")
-# Faces from each set in a batch.
-MIX = {"fer2013": 35, "kdef": 5, "ckplus": 4, "celeba": 11, "cew": 4, "aflw2000": 5}
 TIGHTLY_CROPPED = ("fer2013", "kdef", "ckplus", "cew")
 OCCLUDERS = (occluders.mask, occluders.hand, occluders.hand, occluders.hair, occluders.thing, occluders.thing)
 # Left eye, right eye, nose and mouth: centre and half size, in face units.
@@ -24,7 +31,7 @@ REGIONS = np.array([(-0.5, 0, 0.2, 0.09), (0.5, 0, 0.2, 0.09), (0, 0.58, 0.22, 0
 
 class Examples:
     def __init__(self, data: Path) -> None:
-        self.faces = {source: training_faces(data, source) for source in MIX}
+        self.faces = {source: training_faces(data, source) for source in LABELLERS}
         self.shares = {source: np.cumsum(shares(faces)) for source, faces in self.faces.items()}
         celeba = self.faces["celeba"]
         self.donors = {
@@ -36,14 +43,17 @@ class Examples:
             "bare": [face for face in celeba if not face.labels["hat"] and not face.labels["glasses"]],
         }
 
-    def batch(self, rng: Generator) -> tuple[Array, Array]:
-        """Inputs, and targets that are NaN where nothing is known."""
+    def batch(self, rng: Generator, mix: dict[str, int], blend: bool) -> tuple[Array, Array]:
+        """Inputs, and targets that are NaN where nothing is known. `mix` counts faces by set, FER's first."""
         made = [
             self.example(self.faces[source][index], rng)
-            for source, count in MIX.items()
+            for source, count in mix.items()
             for index in np.searchsorted(self.shares[source][:-1], rng.random(count))
         ]
-        return np.stack([pixels for pixels, _ in made])[:, None], np.stack([target for _, target in made])
+        pixels, targets = map(np.stack, zip(*made, strict=True))
+        if blend:
+            _blend(pixels[: mix["fer2013"]], targets[: mix["fer2013"]], rng)
+        return pixels[:, None], targets
 
     def example(self, face: LabelledFace, rng: Generator) -> tuple[Array, Array]:
         labels = dict(face.labels)
@@ -86,6 +96,16 @@ class Examples:
         if rng.random() < 0.5:
             pixels, target[: len(OUTPUTS)] = pixels[:, ::-1], mirror_outputs(target[: len(OUTPUTS)])
         return pixels, target
+
+
+def _blend(pixels: Array, targets: Array, rng: Generator) -> None:
+    """Mixup (Zhang and others, 2018), in place: half of the uncovered faces take on some of another."""
+    uncovered = np.flatnonzero(np.isfinite(targets[:, 0]))
+    changed = uncovered[: len(uncovered) // 2]
+    others = rng.choice(uncovered, len(changed))
+    share = rng.uniform(0, 0.5, (len(changed), 1)).astype(np.float32)
+    pixels[changed] += share[..., None] * (pixels[others] - pixels[changed])
+    targets[changed] += share * (targets[others] - targets[changed])
 
 
 def _jitter(rng: Generator, strength: float) -> Array:

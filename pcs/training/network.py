@@ -14,12 +14,13 @@ from pcs.vision.vit import INPUT_SIDE, OUTPUTS
 BACKBONE = "vit_tiny_patch16_224.augreg_in21k_ft_in1k"
 
 
-def build(pretrained: bool = False, extra_outputs: int = 0) -> torch.nn.Module:
+def build(pretrained: bool = False, extra_outputs: int = 0, drop_path: float = 0) -> torch.nn.Module:
     model = timm.create_model(
         BACKBONE,
         pretrained=pretrained,
         img_size=INPUT_SIDE,
         in_chans=1,
+        drop_path_rate=drop_path,
         num_classes=len(OUTPUTS) + extra_outputs,
     )
     for block in model.blocks:

@@ -1,6 +1,7 @@
 """Fine-tuning the ViT, with checkpoints that a stopped run resumes from."""
 
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -13,8 +14,26 @@ from pcs.training.examples import TARGETS, Examples
 from pcs.training.labels import ATTRIBUTES
 from pcs.vision.vit import ANGLES, DEGREES_PER_UNIT, EXPRESSIONS, FLAGS
 
-STEPS = 9000
-LEARNING_RATE = 4e-4
+
+class Round(NamedTuple):
+    steps: int
+    learning_rate: float
+    mix: dict[str, int]  # faces from each set in a batch
+    # Both keep a long run from learning the training faces by heart.
+    blend: bool = False
+    drop_path: float = 0
+
+
+ROUNDS = (
+    Round(9000, 4e-4, {"fer2013": 35, "kdef": 5, "ckplus": 4, "celeba": 11, "cew": 4, "aflw2000": 5}),
+    Round(
+        11000,
+        3e-4,
+        {"fer2013": 42, "kdef": 4, "ckplus": 3, "celeba": 8, "cew": 3, "aflw2000": 4},
+        blend=True,
+        drop_path=0.1,
+    ),
+)
 WARM_UP_STEPS = 150
 CHECKPOINT_STEPS = 250
 AVERAGE_DECAY = 0.995
@@ -44,27 +63,43 @@ def loss(outputs: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
     ) / len(outputs)
 
 
-def train(data: Path, out: Path, steps: int = STEPS) -> None:
-    torch.manual_seed(0)
+def train(data: Path, out: Path, steps: int | None = None) -> None:
+    """Each round starts from the weights that the last one ended with."""
     examples = Examples(data)
-    model = network.build(pretrained=True, extra_outputs=len(ATTRIBUTES))
+    results = [out / f"vit-round-{number + 1}.safetensors" for number in range(len(ROUNDS))]
+    for recipe, start, result in zip(ROUNDS, [None, *results], results, strict=False):
+        if not result.exists():
+            _train_round(examples, recipe._replace(steps=steps or recipe.steps), start, result)
+    network.export(network.load_trained(results[-1]), out / "vit.onnx")
+    results[-1].replace(out / "vit.safetensors")
+    for result in results[:-1]:
+        result.unlink()
+
+
+def _train_round(examples: Examples, recipe: Round, start: Path | None, result: Path) -> None:
+    torch.manual_seed(0)
+    model = network.build(start is None, len(ATTRIBUTES), recipe.drop_path)
+    for name, weight in (load_file(start) if start else {}).items():
+        model.get_parameter(name).data[: len(weight)] = weight  # the extra outputs start afresh
     average = network.build(extra_outputs=len(ATTRIBUTES))
     average.load_state_dict(model.state_dict())
     matrices = [weight for weight in model.parameters() if weight.ndim == 2]
     rest = [weight for weight in model.parameters() if weight.ndim != 2]
     groups = [{"params": matrices, "weight_decay": 0.05}, {"params": rest, "weight_decay": 0}]
     optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.99), fused=True)
-    checkpoint = out / "vit-checkpoint.safetensors"
+    checkpoint = result.with_suffix(".checkpoint")
     first = _resume(checkpoint, model, average) if checkpoint.exists() else 0
     # Without the processor's own bfloat16, half precision is far slower than full.
     half = torch.cpu._is_avx512_bf16_supported()
 
+    steps = recipe.steps
     for step in trange(first, steps, desc="ViT", initial=first, total=steps, mininterval=5):
         # A resumed run warms up again, as the optimiser's state is not kept.
-        rate = LEARNING_RATE * min(1, (step - first + 1) / WARM_UP_STEPS) * min(1, (1 - step / steps) / 0.85)
+        share = min(1, (step - first + 1) / WARM_UP_STEPS) * min(1, (1 - step / steps) / 0.85)
         for group in optimiser.param_groups:
-            group["lr"] = rate
-        pixels, targets = map(torch.from_numpy, examples.batch(np.random.default_rng(step)))
+            group["lr"] = share * recipe.learning_rate
+        batch = examples.batch(np.random.default_rng(step), recipe.mix, recipe.blend)
+        pixels, targets = map(torch.from_numpy, batch)
         with torch.autocast("cpu", torch.bfloat16, enabled=half):
             embeddings = model.forward_features(pixels)[:, 0]
         loss(model.head(embeddings.float()), targets).backward()
@@ -76,10 +111,8 @@ def train(data: Path, out: Path, steps: int = STEPS) -> None:
                 kept.lerp_(current, max(1 - AVERAGE_DECAY, 5 / (step + 5)))
         if (step + 1) % CHECKPOINT_STEPS == 0:
             _save(checkpoint, model, average, step + 1)
-            network.save_weights(average, out / "vit.safetensors")
 
-    network.save_weights(average, out / "vit.safetensors")
-    network.export(network.load_trained(out / "vit.safetensors"), out / "vit.onnx")
+    network.save_weights(average, result)
     checkpoint.unlink(missing_ok=True)
 
 

@@ -69,16 +69,16 @@ def test_the_command_rebuilds_the_classical_models(data, tmp_path):
 def test_a_stopped_vit_run_resumes_and_exports(data, tmp_path, monkeypatch):
     build, batch, drawn = network.build, examples.Examples.batch, []
 
-    def two_layers(pretrained=False, extra_outputs=0):
-        model = build(False, extra_outputs)
+    def two_layers(pretrained=False, extra_outputs=0, drop_path=0):
+        model = build(False, extra_outputs, drop_path)
         model.blocks = model.blocks[:2]
         return model
 
-    def stopping_once(self, rng):
+    def stopping_once(self, rng, *recipe):
         drawn.append(rng)
-        if len(drawn) == 3:
+        if len(drawn) == 6:
             raise KeyboardInterrupt
-        return batch(self, rng)
+        return batch(self, rng, *recipe)
 
     monkeypatch.setattr(network, "build", two_layers)
     monkeypatch.setattr(examples.Examples, "batch", stopping_once)
@@ -86,7 +86,7 @@ def test_a_stopped_vit_run_resumes_and_exports(data, tmp_path, monkeypatch):
     with pytest.raises(KeyboardInterrupt):
         vit.train(data, tmp_path, steps=3)
     vit.train(data, tmp_path, steps=3)
-    assert len(drawn) == 4
+    assert len(drawn) == 7
     assert {path.name for path in tmp_path.iterdir()} == {"vit.onnx", "vit.safetensors"}
 
 

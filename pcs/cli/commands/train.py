@@ -19,7 +19,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--out", type=Path, required=True, metavar="DIR", help="the folder for the model files"
     )
     parser.add_argument("--only", nargs="+", choices=MODELS, default=MODELS, help="just these models")
-    parser.add_argument("--steps", type=int, help="batches for the ViT (default: the shipped recipe's)")
+    parser.add_argument(
+        "--steps", type=int, help="batches in each of the ViT's rounds (default: the shipped recipe's)"
+    )
 
 
 def run(arguments: argparse.Namespace) -> int:

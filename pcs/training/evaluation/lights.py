@@ -2,7 +2,7 @@
 
 import itertools
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from pcs.clips import read_clip
@@ -16,7 +16,7 @@ from pcs.training.evaluation.score import Score
 SECONDS = 30
 
 
-def _changes(statuses: list[str]) -> int:
+def _changes(statuses: Iterable[str]) -> int:
     return sum(one != other for one, other in itertools.pairwise(statuses))
 
 
