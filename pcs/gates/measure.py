@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from pcs.arrays import Rgb
+from pcs.arrays import Array, Rgb
 from pcs.gates.gate import Gate, Unassessed, face_of
 from pcs.gates.registry import gates
 from pcs.vision.scene import Scene
@@ -14,6 +14,7 @@ from pcs.vision.track import Tracker
 # Rounded before judging, so that a stored value gives the same verdict as a fresh one.
 DECIMALS = 4
 TURN_EVERY = 12  # frames
+MIRROR_EVERY = 6  # frames; the ViT sees the face on each, and its mirror image on one in this many
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,7 @@ class LiveMeasurer:
     def __init__(self) -> None:
         self._tracker = Tracker()
         self._last: Measurements | None = None
+        self._mirror_gap: Array | None = None
         self._frames = 0
 
     def measure(self, rgb: Rgb) -> tuple[Scene, Measurements]:
@@ -63,7 +65,10 @@ class LiveMeasurer:
             for turn, gate in enumerate(gates().values())
             if last is None or gate.every_frame or (self._frames + turn) % TURN_EVERY == 0
         ]
+        if scene.face and last and self._frames % MIRROR_EVERY:
+            scene.face.mirror_gap = self._mirror_gap
         fresh = measure(scene, due)
+        self._mirror_gap = scene.face.reading.mirror_gap if scene.face else None
         if last:
             taken = fresh.values.keys() | fresh.unassessed.keys()
             fresh.values.update({name: old for name, old in last.values.items() if name not in taken})

@@ -1,5 +1,6 @@
 """The ViT in torch and timm: building it, storing its weights, and exporting it for ONNX Runtime."""
 
+import copy
 import tempfile
 import warnings
 from pathlib import Path
@@ -12,6 +13,8 @@ from pcs.assets import find_model
 from pcs.vision.vit import INPUT_SIDE, OUTPUTS
 
 BACKBONE = "vit_tiny_patch16_224.augreg_in21k_ft_in1k"
+# Rounding these three layers would add as much error as rounding the other 46.
+KEPT_EXACT = ["/blocks/blocks.0/mlp/fc1/MatMul", "/blocks/blocks.0/mlp/fc2/MatMul", "/head/Gemm_MatMul"]
 
 
 def build(pretrained: bool = False, extra_outputs: int = 0, drop_path: float = 0) -> torch.nn.Module:
@@ -64,14 +67,17 @@ class WithAttention(torch.nn.Module):
 
 
 def export(model: torch.nn.Module, path: Path) -> None:
-    """An int8 ONNX file that takes a face and its mirror image."""
+    """An int8 ONNX file that takes one face."""
     from onnxruntime.quantization import QuantType, quantize_dynamic
 
+    model = copy.deepcopy(model)
+    # Only the class token is read, so the last MLP need not work on the others.
+    model.blocks[-1].norm2.register_forward_pre_hook(lambda _module, tokens: tokens[0][:, :1])
     with tempfile.TemporaryDirectory() as scratch, warnings.catch_warnings(action="ignore"):
         exact = Path(scratch) / "float.onnx"
         torch.onnx.export(
             WithAttention(model).eval(),
-            (torch.zeros(2, 1, INPUT_SIDE, INPUT_SIDE),),
+            (torch.zeros(1, 1, INPUT_SIDE, INPUT_SIDE),),
             exact,
             input_names=["pixels"],
             output_names=["logits", "embeddings", "attention"],
@@ -82,6 +88,9 @@ def export(model: torch.nn.Module, path: Path) -> None:
             exact,
             path,
             op_types_to_quantize=["MatMul"],
+            nodes_to_exclude=KEPT_EXACT,
             per_channel=True,
-            weight_type=QuantType.QUInt8,
+            # Signed weights are the fast ones with AVX2, whose sums overflow unless they keep to 7 bits.
+            weight_type=QuantType.QInt8,
+            reduce_range=True,
         )

@@ -21,6 +21,7 @@ class Face:
         self.rgb = rgb  # the whole picture
         self.landmarks = landmarks
         self.timings = {} if timings is None else timings
+        self.mirror_gap: Array | None = None  # a stream may hand on that of a recent reading
 
     @cached_property
     def box(self) -> Box:
@@ -57,7 +58,7 @@ class Face:
 
     @stage
     def reading(self) -> vit.Reading:
-        return vit.read(vit.preprocess(self.grey_chip))
+        return vit.read(vit.preprocess(self.grey_chip), self.mirror_gap)
 
     @stage
     def eyes(self) -> tuple[Eye, Eye]:

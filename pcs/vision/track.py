@@ -5,7 +5,7 @@ from time import perf_counter
 import cv2
 import numpy as np
 
-from pcs.arrays import Grey, Points, Rgb
+from pcs.arrays import Array, Points, Rgb
 from pcs.geometry import Box, invert, transform, warp
 from pcs.vision.align import CHIP_SIDE, to_grey
 from pcs.vision.detect import Detection, Detector, detect
@@ -61,8 +61,7 @@ class Tracker:
 def _followed(scene: Scene, last: Face, may_flow: bool) -> Face | None:
     flowed = _flowed(scene.rgb, last) if may_flow else None
     face = Face(scene.rgb, refit(scene.rgb, last.landmarks) if flowed is None else flowed, scene.timings)
-    likeness = cv2.matchTemplate(_thumbnail(face), _thumbnail(last), cv2.TM_CCOEFF_NORMED)
-    return face if likeness[0, 0] >= MIN_LIKENESS else None
+    return face if _thumbnail(face) @ _thumbnail(last) >= MIN_LIKENESS else None
 
 
 def _flowed(rgb: Rgb, last: Face) -> Points | None:
@@ -81,8 +80,10 @@ def _flowed(rgb: Rgb, last: Face) -> Points | None:
     return transform(invert(last.to_chip), before + moved)
 
 
-def _thumbnail(face: Face) -> Grey:
-    return cv2.resize(face.grey_chip[64:192, 48:176], (32, 32), interpolation=cv2.INTER_AREA)
+def _thumbnail(face: Face) -> Array:
+    """Centred and of length one, so that the product of two is their correlation."""
+    small = cv2.resize(face.grey_chip[64:192, 48:176], (32, 32), interpolation=cv2.INTER_AREA).ravel()
+    return cv2.normalize(small - small.mean(), None).ravel()
 
 
 def _moved(detections: list[Detection], before: Points, after: Points) -> list[Detection]:

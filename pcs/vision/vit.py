@@ -1,5 +1,6 @@
 """The vision transformer: one trunk, read by a head for each question, run through ONNX Runtime."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import cv2
@@ -36,6 +37,8 @@ _SWAPPED = {"left_eye_open": "right_eye_open", "right_eye_open": "left_eye_open"
 _MIRROR_ORDER = [OUTPUTS.index(_SWAPPED.get(name, name)) for name in OUTPUTS]
 _MIRROR_SIGN = np.array([-1 if name in ("yaw", "roll") else 1 for name in OUTPUTS], np.float32)
 
+Network = Callable[[Array], tuple[Array, Array, Array]]  # one picture's logits, embedding and attention
+
 
 @dataclass(frozen=True)
 class Reading:
@@ -44,6 +47,7 @@ class Reading:
     logits: Array  # in the order of OUTPUTS, averaged over the face and its mirror image
     embedding: Array  # the class token that the heads read
     attention: Array  # layers x heads x tokens x tokens, of the unmirrored face; token 0 is the class token
+    mirror_gap: Array  # the mirror image's logits, less the face's own
 
     @property
     def expressions(self) -> dict[str, float]:
@@ -72,8 +76,22 @@ def mirror_outputs(outputs: Array) -> Array:
     return outputs[..., _MIRROR_ORDER] * _MIRROR_SIGN
 
 
-def read(pixels: Array) -> Reading:
-    """Run preprocessed `pixels` and their mirror image, so that mirroring cannot change the answer."""
-    pair = np.stack([pixels, pixels[:, ::-1]])[:, None].astype(np.float32, copy=False)
-    logits, embeddings, attention = session("vit.onnx").run(None, {"pixels": pair})
-    return Reading((logits[0] + mirror_outputs(logits[1])) / 2, embeddings.mean(axis=0), attention)
+def read(pixels: Array, mirror_gap: Array | None = None, network: Network | None = None) -> Reading:
+    """Run preprocessed `pixels` and their mirror image, so that mirroring cannot change the answer.
+
+    The two differ in much the same way from one frame to the next, so a recent `mirror_gap` saves a run.
+    """
+    run = network or _run_onnx
+    logits, embedding, attention = run(pixels)
+    if mirror_gap is None:
+        mirror_logits, mirror_embedding, _ = run(pixels[:, ::-1])
+        mirror_logits = mirror_outputs(mirror_logits)
+        gap, embedding = mirror_logits - logits, (embedding + mirror_embedding) / 2
+        return Reading((logits + mirror_logits) / 2, embedding, attention, gap)
+    return Reading(logits + mirror_gap / 2, embedding, attention, mirror_gap)
+
+
+def _run_onnx(pixels: Array) -> tuple[Array, Array, Array]:
+    batch = np.ascontiguousarray(pixels[None, None], np.float32)
+    logits, embeddings, attention = session("vit.onnx").run(None, {"pixels": batch})
+    return logits[0], embeddings[0], attention

@@ -1,6 +1,7 @@
 """Whether the ViT's explanations can be trusted: that they are the model's own, and that they matter."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -85,7 +86,7 @@ def agreement(inputs: Iterable[Array]) -> Agreement:
 
     model, rows = WithAttention(load_trained()), []
     for pixels in inputs:
-        ours, exact = vit.read(pixels), _timm_reading(model, pixels)
+        ours, exact = vit.read(pixels), vit.read(pixels, network=partial(_run_timm, model))
         rows.append(
             (
                 _expressions(ours).argmax() == _expressions(exact).argmax(),
@@ -125,13 +126,12 @@ def _changes(pixels: Array, random: np.random.Generator) -> list[float]:
     return [change(np.argsort(-rollout(whole.attention), axis=None)[:COVERED]), *by_chance]
 
 
-def _timm_reading(model: Any, pixels: Array) -> vit.Reading:
+def _run_timm(model: Any, pixels: Array) -> tuple[Array, Array, Array]:
     import torch
 
     with torch.no_grad():
-        pair = torch.from_numpy(np.stack([pixels, pixels[:, ::-1]])[:, None])
-        logits, embeddings, maps = (each.numpy() for each in model(pair))
-    return vit.Reading((logits[0] + vit.mirror_outputs(logits[1])) / 2, embeddings.mean(axis=0), maps)
+        logits, embeddings, maps = model(torch.from_numpy(pixels.copy())[None, None])
+    return logits[0].numpy(), embeddings[0].numpy(), maps.numpy()
 
 
 def _expressions(reading: vit.Reading) -> Array:
