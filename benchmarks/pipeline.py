@@ -1,6 +1,5 @@
 """Every gate on a frame and on a still, against the paper's stack in the same run, on one core."""
 
-import itertools
 import tempfile
 from collections.abc import Callable
 from contextlib import suppress
@@ -20,7 +19,8 @@ from pcs.samples import sample_clip
 from pcs.vision.eyes import default_svm, eye_patches, judge_eye
 from pcs.vision.landmarks import predictor
 
-FRAMES = 150
+FRAMES = 96
+ROUNDS = 5  # the two take turns, as a shared machine's speed drifts
 
 
 def papers_stack() -> Callable[[np.ndarray], object]:
@@ -75,11 +75,12 @@ def stills(jpeg: bytes) -> list[Figure]:
 
 
 def run() -> list[Figure]:
-    frames = list(itertools.islice(sample_clip("neutral"), FRAMES))
+    frames = list(sample_clip("neutral", FRAMES))
     large = [cv2.resize(frame, (3840, 2160)) for frame in frames[:30]]
     jpeg, large_jpeg = encode_jpeg(frames[0]), encode_jpeg(large[0])
-    live, paper = live_ms(frames), papers_stack()
-    baseline = median_ms(lambda: paper(frames[0]), 7)
+    paper = papers_stack()
+    rounds = [(live_ms(frames), median_ms(lambda: paper(frames[0]), 3)) for _ in range(ROUNDS)]
+    live, baseline = np.median(rounds, axis=0).tolist()
     return [
         Figure("The paper's stack, a frame", baseline, "ms"),
         Figure("A live 1280x720 frame, all gates", live, "ms"),

@@ -14,7 +14,6 @@ from pcs.vision.track import Tracker
 # Rounded before judging, so that a stored value gives the same verdict as a fresh one.
 DECIMALS = 4
 TURN_EVERY = 12  # frames
-MIRROR_EVERY = 6  # frames; the ViT sees the face on each, and its mirror image on one in this many
 
 
 @dataclass(frozen=True)
@@ -48,7 +47,7 @@ def _measure(scene: Scene, chosen: Iterable[Gate]) -> Measurements:
 
 
 class LiveMeasurer:
-    """Measures a stream. Gates that change slowly take turns; a new face gets them all."""
+    """Measures a stream. Slow gates and the ViT's mirror image take turns; a new face gets them all."""
 
     def __init__(self) -> None:
         self._tracker = Tracker()
@@ -65,7 +64,7 @@ class LiveMeasurer:
             for turn, gate in enumerate(gates().values())
             if last is None or gate.every_frame or (self._frames + turn) % TURN_EVERY == 0
         ]
-        if scene.face and last and self._frames % MIRROR_EVERY:
+        if scene.face and last and self._frames % TURN_EVERY:
             scene.face.mirror_gap = self._mirror_gap
         fresh = measure(scene, due)
         self._mirror_gap = scene.face.reading.mirror_gap if scene.face else None

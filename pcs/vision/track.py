@@ -20,7 +20,7 @@ LOOK_CLOSER_EVERY = 5
 MIN_LIKENESS = 0.8
 # Between fits, optical flow carries the landmarks at a quarter of the cost, while the face is calm:
 # no point moves, or changes its look, by more than this many chip pixels or grey levels.
-FIT_EVERY = 3
+FIT_EVERY = 6
 CALM_SHIFT, CALM_CHANGE = 2.5, 6
 
 

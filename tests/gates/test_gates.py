@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 import pcs
-from pcs.gates.measure import MIRROR_EVERY, TURN_EVERY, LiveMeasurer
+from pcs.gates.measure import TURN_EVERY, LiveMeasurer
 from pcs.gates.registry import gates
 from pcs.samples import sample
 from pcs.training import degrade, occluders
@@ -145,7 +145,7 @@ def test_a_stream_always_has_every_gate_and_notices_a_change_of_set_up():
     assert "exposure" in reports[-1].failed
 
 
-@pytest.mark.parametrize("calm_frames", range(1, MIRROR_EVERY + 1))
+@pytest.mark.parametrize("calm_frames", [1, TURN_EVERY - 2, TURN_EVERY - 1, TURN_EVERY])
 def test_a_stream_sees_a_smile_on_its_first_frame_whenever_the_mirror_image_was_read(calm_frames):
     measurer = LiveMeasurer()
     for _ in range(calm_frames):
@@ -159,7 +159,7 @@ def test_a_stream_reads_a_still_face_as_a_picture_is_read_with_fewer_runs(monkey
     runs, run = [], vit._run_onnx
     monkeypatch.setattr(vit, "_run_onnx", lambda pixels: runs.append(1) or run(pixels))
     measurer = LiveMeasurer()
-    faces = [measurer.measure(sample())[0].face for _ in range(2 * MIRROR_EVERY)]
+    faces = [measurer.measure(sample())[0].face for _ in range(2 * TURN_EVERY)]
     assert len(runs) == len(faces) + 3  # the first frame, and two turns
     for face in faces:
         in_full = vit.read(vit.preprocess(face.chip))
