@@ -12,7 +12,7 @@ Event = Literal[
     "finish", "touch", "seen", "unseen", "stranger", "tick",
 ]  # fmt: skip
 
-HOLD_SECONDS = 0.7
+HOLD_SECONDS = 0.6  # with the time that the lights take to settle, a second of holding still
 # A slow or interrupted stream is no evidence for the time between its frames.
 LONGEST_STEP_SECONDS = 0.25
 BURST_SECONDS = 20.0  # after which a burst that the page never ended counts as missed
