@@ -149,8 +149,8 @@ def test_a_stream_always_has_every_gate_and_notices_a_change_of_set_up():
 def test_a_stream_sees_a_smile_on_its_first_frame_whenever_the_mirror_image_was_read(calm_frames):
     measurer = LiveMeasurer()
     for _ in range(calm_frames):
-        measurer.measure(sample("person-1-neutral"))
-    scene, measurements = measurer.measure(sample("person-1-smiling"))
+        measurer.measure(sample("person-6-neutral"))
+    scene, measurements = measurer.measure(sample("person-6-smiling"))
     assert scene.followed
     assert "expression" in pcs.load_profile().judge(measurements).failed
 
