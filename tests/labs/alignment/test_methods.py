@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import cv2
 import dlib
 import numpy as np
 import pytest
@@ -86,11 +87,13 @@ def test_a_bad_choice_names_the_cause(method, cause, lab_people):
 
 
 def test_frontalising_turns_a_face_back_and_marks_its_far_side():
-    front, turned = (find_portrait(sample(name)) for name in ("neutral", "turned"))
+    # A real head narrows as it turns, and the drawn sample does not.
+    narrowed = cv2.resize(sample("turned"), None, fx=np.cos(np.radians(24)), fy=1)
+    front, turned = find_portrait(sample("neutral")), find_portrait(narrowed)
     straight, frontal = frontalise(front), frontalise(turned)
     inner = np.s_[40:100, 35:77]
     flat = difference(Method()(turned).picture[inner], Method()(front).picture[inner])
-    assert difference(frontal.picture[inner], straight.picture[inner]) < flat
+    assert difference(frontal.picture[inner], straight.picture[inner]) < 0.8 * flat
     assert abs(straight.yaw) < 3 < 10 < frontal.yaw
     assert straight.unseen[inner].mean() < 0.05
     assert frontal.unseen[:, : SIDE // 2].mean() > 3 * frontal.unseen[:, SIDE // 2 :].mean()
