@@ -45,7 +45,7 @@ class Reading:
     """What the ViT makes of one face."""
 
     logits: Array  # in the order of OUTPUTS, averaged over the face and its mirror image
-    embedding: Array  # the class token that the heads read
+    embedding: Array  # the class token that the heads read; the face's alone when the gap was handed on
     attention: Array  # layers x heads x tokens x tokens, of the unmirrored face; token 0 is the class token
     mirror_gap: Array  # the mirror image's logits, less the face's own
 
@@ -87,6 +87,7 @@ def read(pixels: Array, mirror_gap: Array | None = None, network: Network | None
         mirror_logits, mirror_embedding, _ = run(pixels[:, ::-1])
         mirror_logits = mirror_outputs(mirror_logits)
         gap, embedding = mirror_logits - logits, (embedding + mirror_embedding) / 2
+        # The mean, unlike half the gap, rounds the same way for a picture and its mirror image.
         return Reading((logits + mirror_logits) / 2, embedding, attention, gap)
     return Reading(logits + mirror_gap / 2, embedding, attention, mirror_gap)
 
